@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from svm_course.inputs import listing
+from svm_course._support.inputs import listing
 
 Curve = Callable[[np.ndarray], np.ndarray]
 LN2 = math.log(2)

@@ -21,8 +21,8 @@ from svm_course.drawing.theme import DASHES
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+    from svm_course.selection.validation import GridSearch
     from svm_course.solution import Solution
-    from svm_course.studies.validation import GridSearch
 
 Look = Mapping[str, Any]
 

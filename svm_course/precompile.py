@@ -3,9 +3,9 @@
 import numpy as np
 
 from svm_course.kernels import RBF, Linear, Polynomial, PoweredExponential
+from svm_course.models.perceptron import perceptron
+from svm_course.selection.leave_one_out import leave_one_out
 from svm_course.solvers.fast import fit
-from svm_course.studies.leave_one_out import leave_one_out
-from svm_course.studies.perceptron import perceptron
 
 
 def warm_up() -> None:

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from svm_course.inputs import (
+from svm_course._support.inputs import (
     as_labels,
     as_objects,
     as_price,

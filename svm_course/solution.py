@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from svm_course.display import Rows, Tabular, number, vector
-from svm_course.inputs import EPS, as_vector, finite
+from svm_course._support.display import Rows, Tabular, number, vector
+from svm_course._support.inputs import EPS, as_vector, finite
 from svm_course.kernels import Kernel, Linear
 from svm_course.problem import Problem, frozen
 

@@ -1,6 +1,10 @@
+import math
+
 import nbformat
 import pytest
 from hypothesis import settings
+
+import svm_course as svm
 
 settings.register_profile("course", derandomize=True, deadline=None)
 settings.load_profile("course")
@@ -17,3 +21,15 @@ def write_notebook():
         return path
 
     return write
+
+
+def primal(X, y, C=1.0, kernel=None):
+    if kernel not in (None, svm.Linear()):
+        return svm.dual(X, y, C, kernel)
+    return svm.hard_margin(X, y) if math.inf == C else svm.soft_margin(X, y, C)
+
+
+@pytest.fixture(params=[primal, svm.dual, svm.fit], ids=["primal", "dual", "fit"])
+def solve(request):
+    """Each way to train, called as solve(X, y, C, kernel)."""
+    return request.param

@@ -10,7 +10,8 @@ import pytest
 from IPython.core.inputtransformer2 import TransformerManager
 from markdown_it import MarkdownIt
 
-from svm_course import exercises, lookup
+from svm_course import exercises
+from svm_course._support import lookup
 from svm_course.cli import lecture, lessons
 from svm_course.cli.lessons import read
 from svm_course.cli.tidy import tidy

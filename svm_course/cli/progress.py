@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from svm_course._support.display import text_table
 from svm_course.cli import lecture, lessons
-from svm_course.display import text_table
 from svm_course.exercises.kit.feedback import Status
 
 CAVEAT = "This is progress as saved in the notebooks. It is not tamper-proof grading."

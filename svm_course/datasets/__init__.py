@@ -1,6 +1,5 @@
 """Data for the lessons: simulated shapes, real data sets and the student's own table."""
 
-from svm_course.datasets.ambiguity import AmbiguityError
 from svm_course.datasets.real import (
     breast_cancer,
     diabetes,
@@ -21,8 +20,9 @@ from svm_course.datasets.shapes import (
     wave,
     xor,
 )
-from svm_course.datasets.sheet import Sheet, read_sheet, read_table
-from svm_course.datasets.table import Table
+from svm_course.tables.ambiguity import AmbiguityError
+from svm_course.tables.sheet import Sheet, read_sheet, read_table
+from svm_course.tables.table import Table
 
 __all__ = [
     "AmbiguityError",

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from svm_course.datasets.names import Names, as_names
-from svm_course.datasets.table import Table
+from svm_course.tables.names import Names, as_names
+from svm_course.tables.table import Table
 
 _PENGUIN_FEATURES = {
     "bill_length_mm": "bill length (mm)",

@@ -7,8 +7,8 @@ import math
 
 import numpy as np
 
-from svm_course.datasets.table import Table
-from svm_course.inputs import finite, positive, whole
+from svm_course._support.inputs import finite, positive, whole
+from svm_course.tables.table import Table
 
 _DIAGONAL = np.array([1.0, 1.0]) / math.sqrt(2)
 _ANTIDIAGONAL = np.array([1.0, -1.0]) / math.sqrt(2)

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..inputs import as_labels
+from svm_course._support.inputs import as_labels
+
 from ..kernels import Linear
 from .fields import LevelSets, grid
 from .marks import Deferred, Fill, Limits, Line, Mark, Points, hover_columns, pairs

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from svm_course._support.inputs import EPS
+from svm_course._support.jit import compiled
 from svm_course.exact.careful import careful_sum
 from svm_course.exact.factor import Factor, append, remove, solve, solve_transposed
 from svm_course.exact.loops import add, add_rows, argmax, dot
-from svm_course.inputs import EPS
-from svm_course.jit import compiled
 
 OPTIMAL, UNFINISHED, UNBOUNDED, OUT_OF_ROOM = range(4)
 

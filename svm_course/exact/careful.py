@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svm_course.jit import literal
+from svm_course._support.jit import literal
 
 
 @literal

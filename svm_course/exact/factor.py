@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from svm_course._support.inputs import EPS
+from svm_course._support.jit import compiled
 from svm_course.exact.gram import Gram
 from svm_course.exact.loops import add, dot
-from svm_course.inputs import EPS
-from svm_course.jit import compiled
 
 
 class Factor(NamedTuple):

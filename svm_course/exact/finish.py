@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from svm_course.display import vector
+from svm_course._support.display import vector
+from svm_course._support.inputs import EPS
 from svm_course.errors import NotSeparableError, PrecisionError
 from svm_course.exact.gram import FeatureGram, Gram
 from svm_course.exact.settle import COARSEST, Unbounded, settle, too_coarse
 from svm_course.exact.state import State, heavier_label
-from svm_course.inputs import EPS
 from svm_course.kernels import RBF, Linear
 from svm_course.kernels.definite import require_psd
 from svm_course.problem import Problem, frozen

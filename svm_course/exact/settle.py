@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from svm_course._support.progress import rounds
 from svm_course.errors import PrecisionError
 from svm_course.exact import active_set
 from svm_course.exact.active_set import Block
@@ -11,7 +12,6 @@ from svm_course.exact.factor import Factor, from_features, from_gram
 from svm_course.exact.gram import FeatureGram, KernelGram
 from svm_course.exact.state import State
 from svm_course.exact.working_set import working_set
-from svm_course.progress import rounds
 
 MOST_FREE = 7600  # the most points factored at once: two such matrices take under 1 GB
 RESIDUE = 1e-8  # a β this near a bound, relative to the largest, may belong on it

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from svm_course._support.inputs import EPS
+from svm_course._support.jit import compiled, vectorized
 from svm_course.exact.active_set import rebalance
 from svm_course.exact.careful import careful_product, careful_sum
 from svm_course.exact.gram import FeatureGram, Gram, KernelGram
-from svm_course.inputs import EPS
-from svm_course.jit import compiled, vectorized
 from svm_course.problem import Problem
 
 EXACT = 1e-11  # the KKT violation at which solvers stop, where rounding allows

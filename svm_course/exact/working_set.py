@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from svm_course._support.jit import compiled
 from svm_course.exact.loops import argmax
 from svm_course.exact.state import State
-from svm_course.jit import compiled
 
 
 def working_set(state: State, fresh: int, most_free: int) -> np.ndarray:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from svm_course.inputs import as_objects, as_points, positive, whole
+from svm_course._support.inputs import as_objects, as_points, positive, whole
 
 TILE = 2**16  # entries of a kernel matrix made at a time: few enough to stay in the CPU's cache
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from svm_course._support.inputs import EPS, as_points
 from svm_course.errors import PrecisionError
-from svm_course.inputs import EPS, as_points
 from svm_course.kernels.base import Kernel
 
 SAMPLE = 2000  # the most points on which a solver tests an unproven kernel at a time

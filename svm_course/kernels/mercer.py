@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from svm_course.inputs import EPS, as_vector, require_at_most, whole
+from svm_course._support.inputs import EPS, as_vector, require_at_most, whole
 from svm_course.kernels.base import Kernel, as_kernel
 from svm_course.kernels.definite import SAMPLE, eigenpairs, require_usable, with_positive_leaders
 

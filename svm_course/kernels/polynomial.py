@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from svm_course.inputs import finite, whole
-from svm_course.jit import compiled
+from svm_course._support.inputs import finite, whole
+from svm_course._support.jit import compiled
 from svm_course.kernels.base import Kernel, tiles
 
 MAX_DEGREE = 100

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svm_course.inputs import positive
-from svm_course.jit import compiled
+from svm_course._support.inputs import positive
+from svm_course._support.jit import compiled
 from svm_course.kernels.base import AxisProduct
 
 

@@ -7,8 +7,8 @@ from functools import cache
 
 import numpy as np
 
-from svm_course.inputs import positive
-from svm_course.jit import compiled
+from svm_course._support.inputs import positive
+from svm_course._support.jit import compiled
 from svm_course.kernels.base import AxisProduct
 
 

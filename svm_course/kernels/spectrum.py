@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from svm_course.inputs import as_objects, whole
+from svm_course._support.inputs import as_objects, whole
 from svm_course.kernels.base import Kernel
 
 MAX_WORD = 100

@@ -9,11 +9,8 @@ import svm_course as svm
 from svm_course import datasets
 from svm_course import drawing as draw
 from svm_course.drawing import Panel, Scene, Status
-from svm_course.solvers.kkt import KKTReport
-
-from .kit import Data, Lab, State, button, slider, toggle
-
-__all__ = ["forces_on_a_plank", "kkt_lights"]
+from svm_course.kkt.conditions import KKTReport
+from svm_course.labs.kit import Data, Lab, State, button, slider, toggle
 
 SIDES = ((-1, "negative"), (1, "positive"))
 

@@ -12,11 +12,8 @@ from svm_course import datasets
 from svm_course import drawing as draw
 from svm_course.datasets import Table
 from svm_course.drawing import Panel, Scene, Status
-from svm_course.studies.perceptron import Perceptron
-
-from .kit import Data, Lab, NoAnswer, State, button, slider, toggle
-
-__all__ = ["beat_the_machine", "perceptron_steps", "score_and_distance"]
+from svm_course.labs.kit import Data, Lab, NoAnswer, State, button, slider, toggle
+from svm_course.models.perceptron import Perceptron
 
 HALF_WINDOW = np.array([7.0, 4.4])
 LARGEST_B = 12

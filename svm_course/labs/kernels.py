@@ -11,10 +11,7 @@ from svm_course import drawing as draw
 from svm_course.drawing import Camera, Panel, Scene, Space, Status
 from svm_course.drawing.fields import LevelSets
 from svm_course.drawing.marks import joined
-
-from .kit import Data, Lab, State, choice, log_slider, slider, toggle
-
-__all__ = ["lift_the_rings", "sum_of_bumps"]
+from svm_course.labs.kit import Data, Lab, State, choice, log_slider, slider, toggle
 
 EDGE = 2.6  # half the side of the window
 # name: the coefficients of x₁², x₁x₂ and x₂², and the heights in view

@@ -9,11 +9,8 @@ import numpy as np
 import svm_course as svm
 from svm_course import drawing as draw
 from svm_course.drawing import Panel, Scene, Status
-
-from .geometry import forty_penguins
-from .kit import Data, Lab, State, button, slider, toggle
-
-__all__ = ["closing_hulls", "two_spaces", "who_matters"]
+from svm_course.labs.geometry import forty_penguins
+from svm_course.labs.kit import Data, Lab, State, button, slider, toggle
 
 W_LIMITS = (-0.8, 2.2)
 LETTER_ROOM = 0.13  # in the units of w

@@ -9,12 +9,9 @@ from svm_course import datasets
 from svm_course import drawing as draw
 from svm_course.drawing import Panel, Scene
 from svm_course.drawing.fields import LevelSets, grid
-from svm_course.relatives.nu import NuRangeError
-from svm_course.relatives.regression import Regression
-
-from .kit import Data, Lab, NoAnswer, State, choice, log_slider, slider
-
-__all__ = ["novelty_region", "nu_dial", "tube"]
+from svm_course.labs.kit import Data, Lab, NoAnswer, State, choice, log_slider, slider
+from svm_course.models.nu import NuRangeError
+from svm_course.models.regression import Regression
 
 
 def _kernel(s: State) -> svm.Kernel:

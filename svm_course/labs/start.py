@@ -6,13 +6,11 @@ from typing import Any
 import numpy as np
 
 import svm_course as svm
-from svm_course import datasets, inputs
+from svm_course import datasets
+from svm_course._support import inputs
 from svm_course.drawing import Scene, Status
 from svm_course.drawing.classifier import describe
-
-from .kit import Data, Lab, State, choice, int_slider, log_slider, toggle
-
-__all__ = ["playground"]
+from svm_course.labs.kit import Data, Lab, State, choice, int_slider, log_slider, toggle
 
 MOST_POINTS = 5000
 

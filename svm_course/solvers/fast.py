@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy as np
 
+from svm_course._support.inputs import require_at_most
+from svm_course._support.progress import rounds
 from svm_course.exact.finish import finish
 from svm_course.exact.gram import Gram, KernelGram, gram_of
 from svm_course.exact.settle import MOST_FREE
 from svm_course.exact.state import State, state_of
 from svm_course.exact.working_set import working_set
-from svm_course.inputs import require_at_most
 from svm_course.kernels import Linear
 from svm_course.problem import Problem
-from svm_course.progress import rounds
 from svm_course.solution import Solution
 from svm_course.solvers.smo import smo
 from svm_course.solvers.warm import carry_over

@@ -9,8 +9,8 @@ import math
 
 import numpy as np
 
+from svm_course._support.jit import compiled
 from svm_course.exact.loops import argmax
-from svm_course.jit import compiled
 
 FLAT = 1e-100  # stands in for a curvature of zero, as between two copies of one point
 

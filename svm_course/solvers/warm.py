@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from svm_course.jit import compiled
+from svm_course._support.jit import compiled
 from svm_course.problem import Problem
 from svm_course.solution import Solution
 

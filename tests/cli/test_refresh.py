@@ -28,7 +28,7 @@ for bar in (tqdm.notebook.tqdm, tqdm.tqdm):
 """
 SLOW = """
 import tqdm
-from svm_course import progress
+from svm_course._support import progress
 
 progress.DELAY = -1 if slow else 1e9
 with progress.progress("Fitting", 2) as bar:

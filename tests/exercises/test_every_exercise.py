@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 import svm_course as svm
-from svm_course import exercises, lookup
+from svm_course import exercises
+from svm_course._support import lookup
 from svm_course.exercises.kit import catalog
 from svm_course.exercises.kit.coding import Coding
 

@@ -9,7 +9,7 @@ from sklearn.svm import SVC
 
 import svm_course as svm
 from svm_course import datasets
-from svm_course.inputs import EPS
+from svm_course._support.inputs import EPS
 
 seeds = st.integers(0, 2**16)
 PEERS = {

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from svm_course import exercises, labs
-from svm_course.labs.duality import BOWL, TWO_VALLEYS, Program
-from svm_course.labs.walls import NORMALS, OFFSETS, resting_place
+from svm_course.labs.duality.kkt_forces import NORMALS, OFFSETS, resting_place
+from svm_course.labs.duality.lagrangian import BOWL, TWO_VALLEYS, Program
 
 PRICES = np.linspace(0, 4, 81)
 GRID = np.linspace(-6, 6, 24001)

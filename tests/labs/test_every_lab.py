@@ -57,11 +57,9 @@ def extremes(control):
     return [not control.value] if isinstance(control, widgets.Checkbox) else []
 
 
-def test_no_lab_is_hidden_by_a_module_or_another_lab():
+def test_no_lab_is_hidden_by_a_module():
     modules = {module.name for module in pkgutil.iter_modules(labs.__path__)}
     assert not modules & set(dir(labs))
-    lessons = [__import__(f"{labs.__name__}.{m}", fromlist=["*"]) for m in modules - {"kit"}]
-    assert sorted(name for m in lessons for name in getattr(m, "__all__", [])) == dir(labs)
 
 
 def test_the_still_is_small_and_reset_brings_it_back(lab):

@@ -8,7 +8,7 @@ from matplotlib.path import Path
 
 from svm_course import exercises, labs
 from svm_course.drawing import Fill
-from svm_course.studies.multiclass import elect
+from svm_course.models.multiclass import elect
 
 
 def readout(lab, name):

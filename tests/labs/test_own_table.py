@@ -14,7 +14,7 @@ from sklearn.svm import SVC
 
 from svm_course import datasets, labs
 from svm_course.drawing import Fill, static
-from svm_course.studies import whole_table
+from svm_course.selection import whole_table
 
 MEASUREMENTS = ("bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g")
 

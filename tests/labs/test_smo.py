@@ -5,7 +5,7 @@ import pytest
 
 import svm_course as svm
 from svm_course import exercises, labs
-from svm_course.labs.smo import NAMES
+from svm_course.labs.smo.by_hand import NAMES
 
 
 def pick(lab, names):

@@ -8,7 +8,7 @@ from sklearn.model_selection import PredefinedSplit
 
 import svm_course as svm
 from svm_course import datasets, exercises, labs
-from svm_course.labs.resampling import CLOUDS
+from svm_course.labs.soft_margin.resampling import CLOUDS
 
 
 def reading(lab, name):

@@ -121,7 +121,7 @@ def test_too_many_points_are_refused():
 
 
 def test_a_long_fit_shows_progress(monkeypatch, capsys):
-    monkeypatch.setattr("svm_course.progress.DELAY", 0)
+    monkeypatch.setattr("svm_course._support.progress.DELAY", 0)
     X = np.random.default_rng(0).normal(size=(200, 2))
     svm.fit(X, X[:, 0] > X[:, 1] ** 2, kernel=svm.RBF())
     assert "Rounds of SMO" in capsys.readouterr().err

@@ -3,8 +3,8 @@
 import importlib
 import re
 
+from svm_course._support.lookup import module_sources, no_such
 from svm_course.exercises.kit.exercise import Exercise
-from svm_course.lookup import module_sources, no_such
 
 
 def defined_in(package: str, module: str) -> dict[str, Exercise]:

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from svm_course._support.inputs import as_labels
 from svm_course.drawing import Panel, Points, by_class, decision, point_facts, support_rings
 from svm_course.drawing.axes import window
 from svm_course.drawing.classifier import marker_size
 from svm_course.drawing.marks import Limits, pairs
-from svm_course.inputs import as_labels
 
 if TYPE_CHECKING:
     from svm_course.solution import Solution

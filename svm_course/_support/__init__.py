@@ -1,0 +1,1 @@
+"""Plumbing with no mathematics in it: input checks, text tables, progress bars and compilation."""

@@ -1,0 +1,1 @@
+"""The KKT conditions, and the reports on them."""

@@ -1,0 +1,1 @@
+"""The labs of lesson 3, on Lagrangian duality."""

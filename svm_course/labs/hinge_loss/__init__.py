@@ -1,0 +1,1 @@
+"""The labs of lesson 6, on the hinge loss."""

@@ -1,0 +1,1 @@
+"""The labs of lesson 12, on SVMs in practice."""

@@ -1,0 +1,1 @@
+"""The labs of lesson 10, on leave-one-out."""

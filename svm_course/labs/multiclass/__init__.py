@@ -1,0 +1,1 @@
+"""The labs of lesson 9, on more than two classes."""

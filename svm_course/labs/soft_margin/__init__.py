@@ -1,0 +1,1 @@
+"""The labs of lesson 5, on the soft margin."""

@@ -1,0 +1,1 @@
+"""The machines: each takes data, and returns a fitted model."""

@@ -1,0 +1,1 @@
+"""Every cvxpy program of the course, on plain arrays."""

@@ -1,0 +1,213 @@
+"""The map between the price of slack, C, and the budget for it, t.
+
+The soft margin at the price C spends a total slack t(C), and is also the widest margin within that
+budget. The function t(C) is continuous and piecewise linear, and never rises. So each price has
+one budget, while a budget on a flat stretch has a whole interval of prices.
+"""
+
+import dataclasses
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from scipy import optimize, sparse
+
+from svm_course._support.display import Rows, number
+from svm_course.errors import NotSeparableError, PrecisionError
+from svm_course.exact.gram import FeatureGram
+from svm_course.kernels import Linear
+from svm_course.problem import Problem
+from svm_course.selection.free_slack import at_price_zero
+from svm_course.solution import Solution
+from svm_course.solvers.fast import fit, solve
+from svm_course.solvers.warm import carry_over
+
+Interval = tuple[float, float]
+Fitter = Callable[[float], Solution]
+SAME = 1e-9  # budgets or prices that differ by this fraction count as equal
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class BudgetSolution(Solution):
+    """The widest margin whose slack sums to at most `t`.
+
+    It is also the soft margin at every price in `C_interval`. `alpha` and `objective` belong to
+    one of those prices, `C`.
+    """
+
+    t: float
+    C_interval: Interval
+
+    def _table(self) -> tuple[list[str], Rows, str]:
+        header, rows, _ = super()._table()
+        lo, hi = map(number, self.C_interval)
+        own = [
+            ("slack used", float(self.slack.sum())),
+            ("price C", lo if lo == hi else f"any of {lo} to {hi}"),
+        ]
+        shared = [row for row in rows if row[0] in ("classes", "w", "b", "margin")]
+        return header, [*shared, *own], f"Soft margin, budget t = {number(self.t)}"
+
+
+def budget_of_price(X: Any, y: Any, C: float) -> float:
+    """The budget t that gives the same machine as the price C: the slack that it uses."""
+    return float(fit(X, y, C).slack.sum())
+
+
+def prices_of_budget(X: Any, y: Any, t: float) -> Interval:
+    """The least and the greatest price C that give the same machine as the budget t.
+
+    The greatest is infinite at the least feasible budget. Both are 0 where slack is left over.
+    """
+    return spend(Problem.of(X, y, 1.0, Linear()), as_budget(t)).C_interval
+
+
+def budget_range(X: Any, y: Any) -> Interval:
+    """The least feasible budget, and the budget from which w = 0."""
+    problem = Problem.of(X, y, 1.0, Linear())
+    tightest = _raise_price(*_fitter(problem), 0.0)
+    return float(tightest.slack.sum()), float(at_price_zero(problem).slack.sum())
+
+
+def as_budget(t: Any) -> float:
+    """A limit on the total slack."""
+    if not (isinstance(t, Real) and float(t) >= 0):
+        raise ValueError(f"t must be a number, 0 or more, but it is {t!r}. Try t=5.0.")
+    return float(t)
+
+
+def spend(problem: Problem, t: float, guess: float | None = None) -> BudgetSolution:
+    """Solve the budget form exactly, by finding a price at which the soft margin uses t.
+
+    That is a certificate too: the soft margin's KKT conditions, with Σξ = t, are the budget form's.
+    """
+    idle, (at, unit) = at_price_zero(problem), _fitter(problem)
+    if (spare := -_excess(idle, min(t, 2 * len(problem.y)))) >= 0:
+        # Where no hyperplane does better than w = 0, every price spends this same budget.
+        if spare == 0:
+            sol = _raise_price(at, unit, t * (1 - 1e-6))
+            if abs(_excess(sol, t)) <= _allowance(sol, t):
+                return _with_budget(sol, t, (0.0, math.inf))
+        return _with_budget(idle, t, (0.0, 0.0))
+
+    # An interior-point multiplier can be astronomical where every large price is right.
+    sol = _raise_price(at, min(guess, 1e4 * unit) if guess and guess > 0 else unit, t)
+    if _excess(sol, t) > _allowance(sol, t):
+        raise ValueError(
+            f"The budget t = {t:.10g} is infeasible: every hyperplane needs more slack on these "
+            f"points. The least feasible budget is {sol.slack.sum():.10g}."
+        )
+    sol = _lower_price(at, sol, t)
+    lo, hi = _prices_around(at, sol, t)
+    if lo < hi:
+        sol = at((lo + hi) / 2 if hi < math.inf else 2 * lo or sol.C)
+    if abs(_excess(sol, t)) > 10 * _allowance(sol, t):
+        raise _too_coarse()
+    return _with_budget(sol, t, (lo, hi))
+
+
+def price_interval(sol: Solution) -> Interval:
+    """Every price at which this w and b stay optimal.
+
+    As C changes, a point inside the margin keeps α = C, and one beyond it keeps α = 0. The points
+    on the margin must absorb the change in Σαy and Σαyx with 0 ≤ α ≤ C. How far they can is a
+    linear program in the changes of their alphas and of the price, all in units of C.
+    """
+    on, inside = sol.margins == 1, sol.margins < 1
+    origin = np.median(sol.X[on | inside], axis=0)
+    forces = sol.y[:, None] * np.column_stack([sol.X - origin, np.ones(len(sol.y))])
+    balance = np.column_stack([forces[on].T, forces[inside].sum(axis=0)])
+    sizes = np.abs(forces[on | inside]).max(axis=0)
+    share, count = sol.alpha[on] / sol.C, int(on.sum())
+
+    def furthest(direction: float) -> float:
+        result = optimize.linprog(
+            np.append(np.zeros(count), -direction),
+            A_ub=sparse.hstack([sparse.eye(count), -np.ones((count, 1))]),
+            b_ub=1 - share,
+            A_eq=balance[sizes > 0] / sizes[sizes > 0, None],
+            b_eq=np.zeros(np.count_nonzero(sizes)),
+            bounds=[(-least, None) for least in (*share, 1.0)],
+            options={"presolve": False, "primal_feasibility_tolerance": 1e-10},
+        )
+        if result.status not in (0, 3):  # neither solved nor unbounded
+            raise _too_coarse()
+        return sol.C * (1 + float(result.x[-1])) if result.status == 0 else math.inf
+
+    lo, hi = furthest(-1), furthest(1)
+    return (sol.C, sol.C) if hi - lo <= SAME * sol.C else (lo, hi)
+
+
+def _fitter(problem: Problem) -> tuple[Fitter, float]:
+    """The soft margin as a function of C, warm-started; and a price that suits the data's scale."""
+    gram, last = FeatureGram(problem.kernel, problem.X), None
+
+    def at(C: float) -> Solution:
+        nonlocal last
+        priced = dataclasses.replace(problem, C=C)
+        last = solve(priced, gram, carry_over(last, priced) if last else None)
+        return last
+
+    return at, 1 / gram.lift**2
+
+
+def _raise_price(at: Fitter, C: float, t: float) -> Solution:
+    """The soft margin at a price that keeps within t, or else at one that no higher price beats."""
+    for _ in range(200):
+        sol = at(C)
+        if _excess(sol, t) <= 0:
+            return sol
+        C = 4 * price_interval(sol)[1]
+        if math.inf == C:
+            try:  # the linear program cannot see a hairline gap between the classes
+                return at(2 * float(at(math.inf).alpha.max()))
+            except NotSeparableError:
+                return sol
+    raise _too_coarse()
+
+
+def _lower_price(at: Fitter, sol: Solution, t: float) -> Solution:
+    """From a price that leaves some of t unspent, come down to one that spends it all."""
+    if _excess(sol, t) >= 0:
+        return sol
+    dear, cheap = sol.C, sol.C / 4
+    while _excess(at(cheap), t) < 0:  # it ends, because t is less than is spent at C = 0
+        dear, cheap = cheap, cheap / 4
+    C = optimize.brentq(lambda C: _excess(at(C), t), cheap, dear, xtol=1e-15 * cheap, maxiter=500)
+    return at(C)
+
+
+def _prices_around(at: Fitter, sol: Solution, t: float) -> Interval:
+    """The flat stretch of t(C) that reaches a millionth to either side of `sol`, or else its C."""
+    for C in sol.C * np.array([1 - 1e-6, 1 + 1e-6]):
+        if abs(_excess(near := at(float(C)), t)) <= _allowance(near, t):
+            lo, hi = price_interval(near)
+            if lo < hi:
+                return lo, hi
+    return sol.C, sol.C
+
+
+def _excess(sol: Solution, t: float) -> float:
+    """The slack used, less t: exactly 0 if the difference is only rounding."""
+    excess = float(np.maximum(0.0, 1 - sol.y * (sol.scores + sol.b)).sum()) - t
+    return 0.0 if abs(excess) <= 1e-12 * (1 + t) + sol.rounding[sol.support].sum() else excess
+
+
+def _allowance(sol: Solution, t: float) -> float:
+    """How far the slack may be from t in a certified answer."""
+    return SAME * (1 + t) + float(sol.rounding[sol.support].sum())
+
+
+def _with_budget(sol: Solution, t: float, prices: Interval) -> BudgetSolution:
+    fields = {field.name: getattr(sol, field.name) for field in dataclasses.fields(sol)}
+    return BudgetSolution(**fields, t=t, C_interval=prices)
+
+
+def _too_coarse() -> PrecisionError:
+    return PrecisionError(
+        "At this scale float64 cannot match the budget with a price. Center and scale the "
+        "features (standardize them), or try a larger budget."
+    )

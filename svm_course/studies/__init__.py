@@ -1,1 +1,0 @@
-"""Work that takes many fits: leave-one-out, cross-validation, the path, multiclass, bounds."""

@@ -1,0 +1,1 @@
+"""Learning theory on numbers: capacity, shattering and simulation."""

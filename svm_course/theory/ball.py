@@ -1,0 +1,96 @@
+"""The smallest ball that holds a set of points, in input space or in a kernel's feature space."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from svm_course._support.display import Rows, Tabular, vector
+from svm_course._support.inputs import require_at_most
+from svm_course.exact.gram import FeatureGram, Gram, KernelGram, gram_of
+from svm_course.exact.settle import settle
+from svm_course.exact.state import State
+from svm_course.kernels import Kernel, Linear, as_kernel
+from svm_course.kernels.definite import require_psd
+from svm_course.problem import frozen
+
+MAX_POINTS = 4_000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Ball(Tabular):
+    """The ball around c = Σ weightᵢ·φ(xᵢ) that just holds every φ(xᵢ)."""
+
+    X: np.ndarray
+    kernel: Kernel
+    weights: np.ndarray  # nonnegative, summing to 1, and exactly 0 inside the ball
+    distances: np.ndarray  # from each φ(xᵢ) to the center
+
+    @property
+    def radius(self) -> float:
+        """R, the distance from the center to the farthest point."""
+        return float(self.distances.max())
+
+    @property
+    def support(self) -> np.ndarray:
+        """The indices with positive weight. These points lie on the surface."""
+        return np.flatnonzero(self.weights)
+
+    @property
+    def center(self) -> np.ndarray:
+        """The center, for the linear kernel."""
+        if not isinstance(self.kernel, Linear):
+            raise AttributeError(
+                f"With {self.kernel}, the center lives in the kernel's feature space. "
+                "Use weights or distances instead."
+            )
+        return self.weights @ self.X
+
+    def _table(self) -> tuple[list[str], Rows, str]:
+        rows: list[tuple[str, object]] = [("radius", self.radius)]
+        if isinstance(self.kernel, Linear):
+            rows.append(("center", vector(self.center, 1e-12 * self.radius)))
+        rows.append(("points that hold it", f"{len(self.support)} of {len(self.X)}"))
+        return [], rows, f"Smallest enclosing ball, {self.kernel}"
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    """Checked points, with the Gram matrix of a copy of them that is `scale` times smaller."""
+
+    X: np.ndarray
+    kernel: Kernel
+    gram: Gram
+    scale: float
+
+    @staticmethod
+    def of(X: Any, kernel: Any) -> "Cloud":
+        """Check a caller's arguments."""
+        kernel = as_kernel(kernel)
+        X = frozen(kernel.inputs(X))
+        if not len(X):
+            raise ValueError("There are no points. Give at least one for the ball to enclose.")
+        require_at_most(len(X), MAX_POINTS, "the enclosing ball", "Use a sample of them.")
+        gram = gram_of(kernel, X)
+        scale = gram.longest or 1.0
+        if isinstance(gram, FeatureGram):
+            return Cloud(X, kernel, FeatureGram(Linear(), gram.features / scale), scale)
+        return Cloud(X, kernel, KernelGram(scale**-2 * kernel, X), scale)
+
+    def settled(self, weights: np.ndarray | None = None) -> Ball:
+        """The exact ball, from a guess at its weights or else from a single point."""
+        n, squares = len(self.X), self.gram.lengths**2
+        state = State(self.gram, squares / 2, np.zeros(n), np.full(n, math.inf), total=1.0)
+        state.jump(np.eye(1, n, int(squares.argmax()))[0] if weights is None else weights)
+        settle(state)
+        if not self.kernel.proven:
+            require_psd(self.kernel, self.X[state.beta != 0])
+        # ‖φ(xᵢ) − c‖² = Kᵢᵢ − 2(Kβ)ᵢ + βᵀKβ
+        distances = np.sqrt(np.maximum(2 * state.residual + state.beta @ state.scores, 0))
+        return Ball(self.X, self.kernel, frozen(state.beta), frozen(self.scale * distances))
+
+
+def fit_ball(X: Any, kernel: Any = Linear()) -> Ball:
+    """The same ball as `enclosing_ball`, without cvxpy and fast enough to drag."""
+    return Cloud.of(X, kernel).settled()
