@@ -3,8 +3,6 @@
 from pathlib import Path
 from urllib.parse import quote
 
-import svm_course
-
 # The course's server differs from a plain JupyterLab in these, on a laptop and on a hub.
 SERVER_OPTIONS = [
     f"--LabApp.app_settings_dir={Path(__file__).with_name('settings')}",
@@ -30,6 +28,4 @@ def launch(notebook: Path, extra: list[str]) -> None:
     """Run JupyterLab until the user stops it."""
     from jupyterlab.labapp import LabApp
 
-    print("Preparing the solver. The first time, this can take a minute.", flush=True)
-    svm_course.warm_up()
     LabApp.launch_instance(jupyter_arguments(notebook, extra))

@@ -62,7 +62,7 @@ function render({ model, el }) {
   const stage = make("div", "svm-stage", canvas, ring, notice, tip, progress, make("div", "svm-busy", "Working…"));
   const lab = () => el.closest(".svm-lab") ?? el;
   const tools = make("div", "svm-tools",
-    ...["svg", "pdf"].map((format) =>
+    ...model.get("formats").map((format) =>
       button(format.toUpperCase(), "Download this picture", () => view.post({ type: "save", format }))),
     button("Full screen", "Fill the screen, or go back", () =>
       document.fullscreenElement ? document.exitFullscreen() : lab().requestFullscreen()));

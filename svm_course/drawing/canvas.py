@@ -15,7 +15,7 @@ import traitlets
 from . import theme
 from .axes import Axis, nice_ticks
 from .marks import Mark, Shaded, hover_columns
-from .scene import Panel, Scene
+from .scene import Panel, Scene, can_export
 
 _THEME = {
     "colors": theme.COLORS,
@@ -102,3 +102,8 @@ class Canvas(anywidget.AnyWidget):
     _css = _source("canvas.css")
     frame = traitlets.Bytes().tag(sync=True)
     theme = traitlets.Dict(_THEME).tag(sync=True)
+    formats = traitlets.List(traitlets.Unicode()).tag(sync=True)  # Each gets a download button.
+
+    @traitlets.default("formats")
+    def _formats(self) -> list[str]:
+        return ["svg", "pdf"] if can_export() else []

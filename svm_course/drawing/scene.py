@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from importlib.util import find_spec
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,14 @@ import numpy as np
 
 from .axes import Axis, number, padded
 from .marks import GAP, Cells, Limits, Mark, Points, Shaded
+
+
+def can_export() -> bool:
+    """Whether figures can be made. The live site has neither of the libraries that they need."""
+    try:
+        return all(map(find_spec, ("matplotlib", "PIL")))
+    except ImportError:
+        return False
 
 
 def _flat(items: Any) -> Iterator[Any]:
@@ -138,6 +147,8 @@ class Scene:
         return f"Figure: {self.alt}"
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        if not can_export():
+            return {"text/plain": repr(self)}, {}
         from .static import notebook_png
 
         png, size = notebook_png(self)

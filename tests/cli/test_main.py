@@ -3,7 +3,6 @@ from pathlib import Path
 import pytest
 from jupyterlab.labapp import LabApp
 
-import svm_course
 from svm_course.cli.main import main
 
 
@@ -12,7 +11,6 @@ def jupyter(course, monkeypatch):
     """The arguments with which JupyterLab would start."""
     arguments = []
     monkeypatch.setattr(LabApp, "launch_instance", arguments.extend)
-    monkeypatch.setattr(svm_course, "warm_up", lambda: None)
     return arguments
 
 

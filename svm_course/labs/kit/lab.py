@@ -17,6 +17,7 @@ from IPython.display import display
 from svm_course.drawing import Scene, class_color, class_shape
 from svm_course.drawing.canvas import Canvas, encode
 from svm_course.drawing.classifier import class_names
+from svm_course.drawing.scene import can_export
 
 from . import pointer
 from .controls import button, choice
@@ -145,7 +146,8 @@ class Lab(widgets.Box):
     def _ipython_display_(self) -> None:
         # The still is an output of its own, so it outlives the widget in a saved notebook.
         display(self._repr_mimebundle_() | {"text/plain": repr(self)}, raw=True)
-        display(self.finish())
+        if can_export():
+            display(self.finish())
 
     def _connect(self) -> None:
         self.canvas.on_msg(lambda _, message, __: self._hear(message))

@@ -1,4 +1,5 @@
 import gc
+import sys
 import weakref
 
 import ipywidgets as widgets
@@ -121,14 +122,27 @@ def test_use_keeps_no_old_scenes_and_makes_no_widgets():
     assert first() is None and len(widgets.widget._instances) == count
 
 
-def test_display_gives_the_widget_a_stable_line_and_a_still():
+def displayed(lab):
     InteractiveShell.instance()
     try:
         with capture_output() as captured:
-            simple()._ipython_display_()
+            lab._ipython_display_()
     finally:
         InteractiveShell.clear_instance()
-    live, still = captured.outputs
+    return captured.outputs
+
+
+@pytest.mark.parametrize("library", ["matplotlib", "PIL"])
+def test_without_a_figure_library_there_is_no_still_and_no_download(library, monkeypatch):
+    assert simple().canvas.formats == ["svg", "pdf"]
+    monkeypatch.setitem(sys.modules, library, None)
+    lab = simple()
+    assert len(displayed(lab)) == 1 and lab.canvas.formats == []
+    assert lab.scene._repr_mimebundle_()[0] == {"text/plain": "Figure: A point."}
+
+
+def test_display_gives_the_widget_a_stable_line_and_a_still():
+    live, still = displayed(simple())
     assert "application/vnd.jupyter.widget-view+json" in live.data
     assert live.data["text/plain"] == repr(simple())
     assert still.metadata["image/png"]["alt"] == "A point." and "image/png" in still.data
