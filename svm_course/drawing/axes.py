@@ -1,5 +1,6 @@
 """Limits, ticks, and the map between data and the unit interval."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,6 +11,7 @@ import numpy as np
 from .marks import Limits
 
 Ticks = tuple[tuple[float, str], ...]
+_ROUNDING = 1e-9  # A tick that misses a limit by this share of a step is on the limit.
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -52,18 +54,24 @@ def window(X: np.ndarray, equal: bool | None, shape: float) -> tuple[Limits, Lim
 @lru_cache(maxsize=256)
 def nice_ticks(low: float, high: float, log: bool = False) -> Ticks:
     """A few round values between the limits, each with its text."""
-    from matplotlib.ticker import MaxNLocator
-
     if log and high / low >= 30:
-        powers = MaxNLocator(6, integer=True).tick_values(np.log10(low), np.log10(high))
-        ticks = [(10.0**p, _power_of_ten(int(p))) for p in powers]
-    else:
-        values = np.array(MaxNLocator(7, steps=[1, 2, 5, 10]).tick_values(low, high))
-        values[np.abs(values) < 1e-9 * (high - low)] = 0
-        digits = 3 + int(np.log10(np.abs(values).max() / (high - low) + 1))
-        ticks = [(float(v), number(v, digits)) for v in values]
-    slop = 1e-9 * (low if log else high - low)
-    return tuple(tick for tick in ticks if low - slop <= tick[0] <= high + slop)
+        ends = math.log10(low), math.log10(high)
+        powers = _multiples(max(1, _round_step((ends[1] - ends[0]) / 6, (1, 2, 3, 4, 5))), *ends)
+        return tuple((10.0**power, _power_of_ten(round(power))) for power in powers)
+    values = _multiples(_round_step((high - low) / 7, (1, 2, 5)), low, high)
+    digits = 3 + int(math.log10(max(abs(low), abs(high)) / (high - low) + 1))
+    return tuple((value, number(value, digits)) for value in values)
+
+
+def _round_step(least: float, leading_digits: tuple[int, ...]) -> float:
+    """The smallest step, from `least` upward, that is one of these digits times a power of ten."""
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(d * power for d in (*leading_digits, 10) if d * power >= least * (1 - _ROUNDING))
+
+
+def _multiples(step: float, low: float, high: float) -> list[float]:
+    first, last = math.ceil(low / step - _ROUNDING), math.floor(high / step + _ROUNDING)
+    return [k * step for k in range(first, last + 1)]
 
 
 def _power_of_ten(power: int) -> str:

@@ -193,12 +193,23 @@ def closing_hulls() -> Lab:
 
 
 def _hull(points: np.ndarray) -> np.ndarray:
-    """The corners of the convex hull in order, ending where they began."""
-    from scipy.spatial import ConvexHull
+    """The corners of the convex hull in order, ending where they began.
 
-    # The option QJ lets Qhull cope with points that are collinear, or that coincide.
-    corners = points[ConvexHull(points, qhull_options="QJ").vertices] if len(points) > 3 else points
-    return np.vstack([corners, corners[:1]])
+    This is Andrew's monotone chain. It walks through the points from left to right and back, and
+    drops each one at which the walk does not turn left.
+    """
+
+    def chain(ordered: list[complex]) -> list[complex]:
+        kept: list[complex] = []
+        for z in ordered:
+            while len(kept) > 1 and ((kept[-1] - kept[-2]).conjugate() * (z - kept[-1])).imag <= 0:
+                kept.pop()
+            kept.append(z)
+        return kept
+
+    rightward = np.unique(points @ [1, 1j]).tolist()
+    corners = chain(rightward) + chain(rightward[::-1])[1:]
+    return np.column_stack([np.real(corners), np.imag(corners)])
 
 
 def _hulls_view(s: State) -> Scene:

@@ -130,8 +130,7 @@ def tube() -> Lab:
         return Data(np.column_stack([table.X, table.y]), names=names, equal=False, **window)
 
     wave = data(datasets.wave(30, noise=0.2), ylim=(-3.2, 3.2))
-    patients = datasets.diabetes(["body mass index"]).sample(80, 0)
-    real = np.column_stack([patients.X, patients.y / 100])
+    birds = datasets.penguins(["flipper length", "body mass"]).sample(80, 0).X / [10, 1000]
     return Lab(
         "The tube",
         view,
@@ -147,10 +146,10 @@ def tube() -> Lab:
         presets={
             "An outlier": {"data": wave.moved(12, (wave.X[12, 0], 1.2)), "C": 1},
             "No tube": {"epsilon": 0},
-            "Diabetes": {
-                "data": Data(real, names=["body mass index", "progression / 100"], equal=False),
+            "Penguins": {
+                "data": Data(birds, names=["flipper length (cm)", "body mass (kg)"], equal=False),
                 "kernel": "Linear",
-                "epsilon": 0.7,
+                "epsilon": 0.5,
             },
         },
     )

@@ -7,6 +7,7 @@ from matplotlib.path import Path
 import svm_course as svm
 from svm_course import exercises, labs
 from svm_course.drawing import Text
+from svm_course.labs.max_margin import _hull
 
 
 def text(lab, name):
@@ -97,6 +98,18 @@ def test_the_star_is_in_both_hulls():
     star = np.append(marked(lab, "in both hulls"), 1)
     for species in ("Adelie", "Gentoo"):
         assert (ConvexHull(lab.X[lab.y == species]).equations @ star < 1e-9).all()
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_hull_is_the_one_that_qhull_finds(seed):
+    from scipy.spatial import ConvexHull
+
+    points = np.random.default_rng(seed).integers(6, size=(15, 2)) * 1.0  # Many are in line.
+    corners = _hull(points)
+    assert (corners[0] == corners[-1]).all()
+    assert sorted(corners[1:].tolist()) == sorted(points[ConvexHull(points).vertices].tolist())
+    x, y = corners.T
+    assert (x[:-1] @ y[1:] - y[:-1] @ x[1:]) / 2 == pytest.approx(ConvexHull(points).volume)
 
 
 def test_the_answers_by_hand():

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from matplotlib.path import Path
 
-from svm_course import exercises, labs
+from svm_course import datasets, exercises, labs
 from svm_course.drawing import Fill
 from svm_course.models.multiclass import elect
 
@@ -98,6 +98,17 @@ def test_a_misread_digit_usually_comes_a_close_second():
     assert np.isin(wins, (7, 8)).mean() > 0.8
     lab.preset("A tie")
     assert sorted(duel_wins(lab))[-2:] == [8, 8]
+
+
+def test_the_digits_can_be_given_as_arrays():
+    X, y = datasets.digits()
+    assert (
+        labs.digit_duels(X.tolist(), y.tolist()).scene.readouts == labs.digit_duels().scene.readouts
+    )
+    few = labs.digit_duels(np.tile(X[:10], (2, 1)), np.tile(y[:10], 2))
+    assert few.controls["number"].max == 10 and not few.presets  # It makes no mistake.
+    with pytest.raises(ValueError, match="64 numbers"):
+        labs.digit_duels(X[:, :2], y)
 
 
 @pytest.mark.parametrize("cell", [(3, 8), (8, 3)])

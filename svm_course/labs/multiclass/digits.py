@@ -1,6 +1,5 @@
 """The 45 duels over one handwritten digit."""
 
-from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -9,20 +8,27 @@ import numpy as np
 import svm_course as svm
 from svm_course import datasets
 from svm_course import drawing as draw
+from svm_course._support import inputs
 from svm_course.drawing import Panel, Scene, Status
 from svm_course.labs.kit import Click, Lab, State, choice, int_slider
 from svm_course.labs.multiclass.votes import verdict
 from svm_course.models.multiclass import Multiclass, Outcome
 
 
-def digit_duels() -> Lab:
-    """Pick a handwritten digit that the machines have not seen, and look into each of its duels."""
-    model, unseen, outcome = _digit_machines()
+def digit_duels(X: Any = None, y: Any = None) -> Lab:
+    """Pick a handwritten digit that the machines have not seen, and look into each of its duels.
+
+    X and y stand in for `datasets.digits()`: rows of 64 pixels, and labels from 0 to 9. The
+    machines are trained on every other image of each digit.
+    """
+    model, unseen, outcome = _usual_machines() if X is None else _digit_machines(X, y)
     groups = {
         "All digits": np.arange(len(unseen.y)),
         "Mistakes": np.flatnonzero(outcome.winner != unseen.y),
         "Ties": np.flatnonzero(outcome.tied),
     }
+    groups = {name: rows for name, rows in groups.items() if len(rows)}
+    presets = {"A mistake": {"group": "Mistakes"}, "A tie": {"group": "Ties"}}
 
     def view(s: State) -> Scene:
         s.controls["number"].max = len(groups[s.group])
@@ -61,7 +67,7 @@ def digit_duels() -> Lab:
             "number": int_slider("Example", 1, 1, len(unseen.y)),
         },
         state={"duel": None},
-        presets={"A mistake": {"group": "Mistakes"}, "A tie": {"group": "Ties"}},
+        presets={name: preset for name, preset in presets.items() if preset["group"] in groups},
         on_change={"group": forget_duel, "number": forget_duel},
         on_click={"duels": pick_duel},
         hint="Each cell names the winner of one duel. Click a cell to see that machine's weights.",
@@ -69,14 +75,25 @@ def digit_duels() -> Lab:
 
 
 @cache
-def _digit_machines() -> tuple[Multiclass, datasets.Table, Outcome]:
-    """Linear machines trained on half of the digits, the other half, and the votes on that half."""
-    from sklearn.model_selection import train_test_split
+def _usual_machines() -> tuple[Multiclass, datasets.Table, Outcome]:
+    return _digit_machines(*datasets.digits())
 
-    digits = datasets.digits()
-    X, Z, y, truth = train_test_split(*digits, test_size=0.5, stratify=digits.y, random_state=0)
-    model = svm.one_vs_one(X, y)
-    return model, replace(digits, X=Z, y=truth), model.outcome(Z)
+
+def _digit_machines(X: Any, y: Any) -> tuple[Multiclass, datasets.Table, Outcome]:
+    """Linear machines trained on half of the digits, the other half, and the votes on that half."""
+    X, y = (X.X, X.y) if isinstance(X, datasets.Table) else (X, y)
+    X = inputs.as_points(X)
+    classes, y = inputs.as_labels(y, len(X))
+    if X.shape[1] != 64 or classes.tolist() != list(range(10)) or np.bincount(y).min() < 2:
+        raise ValueError(
+            "This lab needs images of 8 by 8 pixels as rows of 64 numbers, with at least two "
+            "images of each digit from 0 to 9. For points in the plane, use labs.vote_map(X, y)."
+        )
+    seen = np.zeros(len(y), dtype=bool)
+    for digit in range(10):
+        seen[np.flatnonzero(y == digit)[::2]] = True
+    model = svm.one_vs_one(X[seen], y[seen])
+    return model, datasets.Table(X[~seen], y[~seen], ()), model.outcome(X[~seen])
 
 
 def _in_favor(model: Multiclass, point: np.ndarray) -> np.ndarray:

@@ -1,0 +1,26 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from matplotlib.ticker import MaxNLocator
+
+from svm_course.drawing.axes import nice_ticks
+
+
+@given(st.integers(-3000, 3000), st.integers(1, 3000), st.integers(-9, 9))
+def test_ticks_stand_where_matplotlib_puts_them(start, span, power):
+    low, high = (start + 0.013) * 10.0**power, (start + span + 0.029) * 10.0**power
+    theirs = MaxNLocator(7, steps=[1, 2, 5, 10]).tick_values(low, high)
+    inside = theirs[(low <= theirs) & (theirs <= high)]
+    ours = np.array([at for at, _ in nice_ticks(low, high)])
+    assert ours == pytest.approx(inside, abs=1e-6 * (high - low))
+
+
+def test_ticks_on_the_limits_are_kept_and_log_axes_show_powers_of_ten():
+    def texts(*arguments):
+        return " ".join(text for _, text in nice_ticks(*arguments))
+
+    assert texts(-0.3, 0.3) == "−0.3 −0.2 −0.1 0 0.1 0.2 0.3"
+    assert texts(0.001, 100, True) == "0.001 0.01 0.1 1 10 100"
+    assert texts(1e-6, 100, True) == "10⁻⁶ 10⁻⁴ 0.01 1 100"
+    assert texts(0.5, 20, True) == "1 10"
