@@ -12,29 +12,30 @@ from sphinx.cmd.build import build_main
 
 from svm_course.cli import lessons
 from website import reading, reference
+from website.contents import ROOT, published
 
 HERE = Path(__file__).parent
-ROOT = HERE.parent
-FIRST_GUIDES = ("students", "lecturers")
 
 
-def gather(source: Path) -> None:
+def gather(source: Path, root: Path = ROOT) -> None:
     """Lay the pages out as in the repository, so that their relative links hold in both."""
-    for folder in ("docs", "benchmarks", "svm_course"):
-        shutil.copytree(ROOT / folder, source / folder, ignore=shutil.ignore_patterns("__pyc*"))
-    for file in ROOT.glob("[!.]*"):
-        if file.is_file():
-            shutil.copy(file, source)
-    for folder in ("notebooks", "api"):
-        (source / folder).mkdir()
-    for path in lessons.lesson_paths():
-        nbformat.write(reading.for_reading(lessons.read(path)), source / "notebooks" / path.name)
+    files = published(root)
+    for file in files:
+        (source / file).parent.mkdir(parents=True, exist_ok=True)
+        if file.suffix == ".ipynb":
+            nbformat.write(reading.for_reading(lessons.read(root / file)), source / file)
+        else:
+            shutil.copy(root / file, source / file)
+    for path in sorted(root.glob("notebooks/[0-9]*.ipynb")):
+        if path.relative_to(root) not in files:
+            print(f"{path.name} is left out, since README.md does not link to it.")
+    (source / "api").mkdir()
     api = {f"api/{module.__name__}": reference.page(module) for module in reference.modules()}
     for name, text in api.items():
         (source / f"{name}.md").write_text(text, encoding="utf-8")
-    pages = [*FIRST_GUIDES, *(path.stem for path in sorted(ROOT.glob("docs/*.md")))]
-    guides = [f"docs/{name}" for name in dict.fromkeys(pages) if name != "api"]
-    guides += [path.stem for path in sorted(ROOT.glob("*.md")) if path.stem != "README"]
+    guides = [file.with_suffix("").as_posix() for file in files if file.suffix == ".md"]
+    guides = [name for name in guides if name not in ("README", "docs/api")]
+    guides.sort(key=lambda name: name == "CHANGELOG")
     front = (source / "README.md").replace(source / "index.md")
     with front.open("a", encoding="utf-8") as page:
         page.write(_menu("Lessons", ["notebooks/*"]))

@@ -17,7 +17,7 @@ nb_render_markdown_format = "myst"
 toc_object_entries_show_parents = "hide"
 
 html_theme = "furo"
-html_static_path = ["static"]
+html_static_path = ["static/site.css"]
 html_css_files = ["site.css"]
 html_copy_source = html_show_copyright = html_show_sphinx = html_domain_indices = False
 _ACCENTED = ("brand-primary", "brand-content", "brand-visited", "api-name", "api-pre-name")
