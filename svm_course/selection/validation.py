@@ -1,7 +1,7 @@
 """Stratified k-fold cross-validation, for one model or for a grid of them."""
 
 import dataclasses
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,63 +9,119 @@ from typing import Any
 import numpy as np
 
 from svm_course._support.display import Rows, Tabular
-from svm_course._support.inputs import as_price, whole
+from svm_course._support.inputs import as_price, listing
 from svm_course._support.progress import progress
-from svm_course.kernels import RBF, Kernel, Linear
+from svm_course.kernels import RBF, Kernel, Linear, as_kernel
 from svm_course.models.multiclass import Multiclass, checked, decide, duels, elect, one_vs_one
 from svm_course.problem import Labeled, frozen, point_weights
+from svm_course.selection.folds import Scaler, Split, splits_of
 from svm_course.selection.held_out import HeldOut
 from svm_course.solution import Solution
 from svm_course.solvers.fast import fit, solve
 from svm_course.solvers.warm import carry_over
 
-Split = tuple[np.ndarray, np.ndarray]
+# The name of a rule, or a function of (true labels, predicted labels) for which higher is better.
+Scoring = str | Callable[[np.ndarray, np.ndarray], float]
+RULES = ("accuracy", "balanced_accuracy")
+GAMMAS = (0.001, 0.01, 0.1, 1, 10)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class CrossValidation(HeldOut):
     """Each point as predicted by the model that did not see it."""
 
+    labels: np.ndarray
     predictions: np.ndarray
     mistakes: np.ndarray
     fold_error_rates: np.ndarray
     decision_values: np.ndarray | None  # f, when there are two classes
+    classes: np.ndarray
+    confusion: np.ndarray  # counts, with a row for each true class and a column for each predicted
+    scoring: Scoring
+
+    @property
+    def accuracy(self) -> float:
+        """The share of the points that were predicted right."""
+        return 1 - self.error_rate
+
+    @property
+    def recall(self) -> dict[Any, float]:
+        """For each class, the share of its points that were predicted right."""
+        shares = self.confusion.diagonal() / self.confusion.sum(axis=1)
+        return dict(zip(self.classes.tolist(), shares.tolist(), strict=True))
+
+    @property
+    def balanced_accuracy(self) -> float:
+        """The mean of the recalls, in which a rare class counts as much as a common one."""
+        return float(np.mean(list(self.recall.values())))
+
+    @cached_property
+    def score(self) -> float:
+        """The scoring rule's value on all the held-out predictions together."""
+        if isinstance(self.scoring, str):
+            return getattr(self, self.scoring)
+        return float(self.scoring(self.labels, self.predictions))
 
     def _table(self) -> tuple[list[str], Rows, str]:
+        recalls = (f"{name} {share:.1%}" for name, share in self.recall.items())
         rows = [
             ("mistakes", f"{self.errors} of {len(self.mistakes)}"),
             ("error rate", f"{self.error_rate:.1%}"),
             ("by fold", f"{self.fold_error_rates.min():.1%} to {self.fold_error_rates.max():.1%}"),
+            ("recall", listing(recalls, 12, show=str)),
+            ("balanced accuracy", f"{self.balanced_accuracy:.1%}"),
         ]
+        if callable(self.scoring):
+            rows.append(("score", f"{self.score:.4g}"))
         return [], rows, f"{len(self.fold_error_rates)}-fold cross-validation"
+
+
+class _NamedColumns(np.ndarray):
+    """An array that carries the names of its columns into a fit, as a DataFrame does."""
+
+    columns: tuple[Any, ...]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class GridSearch(Tabular):
-    """Cross-validation at every (C, gamma): `results[i][j]` is for `Cs[i]` and `gammas[j]`.
+    """Cross-validation on a grid: `results[i][j]` is for `Cs[i]` and `kernels[j]`.
 
-    The best cell has the fewest mistakes; among equals, the smallest C, then the smallest gamma.
+    The best cell has the highest score. Among equals it has the smallest C, then the smallest
+    gamma, then the earliest kernel.
     """
 
     data: Labeled
     Cs: np.ndarray
-    gammas: np.ndarray
+    kernels: tuple[Kernel, ...]
     results: list[list[CrossValidation | None]]  # None where `search_steps` has not yet been
     done: float  # the fraction of the work
     scale: bool
     class_weight: Any
+    scoring: Scoring
+
+    @cached_property
+    def gammas(self) -> np.ndarray:
+        """The gamma of each kernel, or NaN for one that is not an RBF kernel."""
+        return frozen(np.array([k.gamma if isinstance(k, RBF) else np.nan for k in self.kernels]))
 
     @cached_property
     def error_rates(self) -> np.ndarray:
-        """A row for each C and a column for each gamma."""
-        return np.array(
-            [[cell.error_rate if cell else np.nan for cell in row] for row in self.results]
-        )
+        """A row for each C and a column for each kernel."""
+        return np.array([[c.error_rate if c else np.nan for c in row] for row in self.results])
+
+    @cached_property
+    def scores(self) -> np.ndarray:
+        """The scoring rule's values, laid out as `error_rates` is."""
+        return np.array([[c.score if c else np.nan for c in row] for row in self.results])
 
     @cached_property
     def _best(self) -> tuple[int, int]:
-        cells = np.argwhere(self.error_rates == np.nanmin(self.error_rates)).tolist()
-        i, j = min(cells, key=lambda cell: (self.Cs[cell[0]], self.gammas[cell[1]]))
+        if np.isnan(self.scores).all():
+            raise ValueError("No cell of the grid has a score. A scoring rule must give a number.")
+        # Equal means of different recalls can differ in their last digit.
+        cells = np.argwhere(np.isclose(self.scores, np.nanmax(self.scores), rtol=1e-12, atol=0))
+        gammas = np.nan_to_num(self.gammas)
+        i, j = min(cells.tolist(), key=lambda cell: (self.Cs[cell[0]], gammas[cell[1]]))
         return i, j
 
     @property
@@ -81,37 +137,60 @@ class GridSearch(Tabular):
         return float(self.Cs[self._best[0]])
 
     @property
+    def best_kernel(self) -> Kernel:
+        """The kernel in the best cell."""
+        return self.kernels[self._best[1]]
+
+    @property
     def best_gamma(self) -> float:
-        """gamma in the best cell."""
+        """gamma in the best cell, or NaN if its kernel is not an RBF kernel."""
         return float(self.gammas[self._best[1]])
 
     @cached_property
-    def scaler(self) -> Any:
+    def scaler(self) -> Scaler:
         """The scaling that `model` expects, fitted on all the data."""
-        return _scaler(self.data.X, self.scale)
+        return Scaler.of(self.data, slice(None), self.scale)
 
     @cached_property
     def model(self) -> Solution | Multiclass:
         """The best cell's model, refitted on all the (scaled) data."""
         X, y = self.scaler.transform(self.data.X), self.data.classes[self.data.codes]
+        if self.data.feature_names:
+            named = X = X.view(_NamedColumns)
+            named.columns = self.data.feature_names
         train: Any = fit if len(self.data.classes) == 2 else one_vs_one
-        return train(X, y, self.best_C, RBF(self.best_gamma), class_weight=self.class_weight)
+        return train(X, y, self.best_C, self.best_kernel, class_weight=self.class_weight)
 
     def predict(self, Z: Any) -> np.ndarray:
         """That model's labels, for points in the original units."""
-        points = self.data.against(-1, 0, slice(None), 1.0).new_points(Z)
-        return self.model.predict(self.scaler.transform(points))
+        return self.model.predict(self.scaler.transform(Z))
+
+    @property
+    def measure(self) -> tuple[str, np.ndarray]:
+        """The name and the values of what a table or a map of this search shows."""
+        if self.scoring == "accuracy":
+            return "error", self.error_rates
+        return "score" if callable(self.scoring) else "balanced accuracy", self.scores
+
+    @property
+    def axis(self) -> tuple[str, list[str]]:
+        """What varies from column to column, and its value in each."""
+        if np.isnan(self.gammas).any():
+            return "kernel", [str(kernel) for kernel in self.kernels]
+        return "gamma", [f"{gamma:.3g}" for gamma in self.gammas]
 
     def _table(self) -> tuple[list[str], Rows, str]:
-        header = ["C \\ gamma", *(f"{gamma:.3g}" for gamma in self.gammas)]
+        (measure, values), (axis, columns) = self.measure, self.axis
+        style = ".4g" if measure == "score" else ".1%"
         rows = [
-            [f"{C:.3g}", *(f"{rate:.1%}" for rate in rates)]
-            for C, rates in zip(self.Cs, self.error_rates, strict=True)
+            [f"{C:.3g}", *(format(value, style) for value in row)]
+            for C, row in zip(self.Cs, values, strict=True)
         ]
-        if np.isnan(self.error_rates).all():
-            return header, rows, "Cross-validated error"
-        best = f"C = {self.best_C:.3g}, gamma = {self.best_gamma:.3g}"
-        return header, rows, f"Cross-validated error, lowest at {best}"
+        caption = f"Cross-validated {measure}"
+        if not np.isnan(values).all():
+            caption += f", {'lowest' if measure == 'error' else 'highest'} at "
+            caption += f"C = {self.best_C:.3g}, {axis} = {columns[self._best[1]]}"
+        return [f"C \\ {axis}", *columns], rows, caption
 
 
 def cross_validate(
@@ -123,13 +202,16 @@ def cross_validate(
     seed: int = 0,
     scale: bool = False,
     class_weight: Any = None,
+    scoring: Scoring = "accuracy",
 ) -> CrossValidation:
     """Stratified k-fold cross-validation. More than two classes are handled one versus one.
 
     `folds` is a number of shuffled folds, or a scikit-learn splitter. With `scale`, the features
-    are standardized in each fold by the mean and spread of its training part alone.
+    are standardized in each fold by the mean and spread of its training part alone. `scoring`
+    sets the result's `score`: "accuracy", "balanced_accuracy", or a function of the true and the
+    predicted labels for which higher is better.
     """
-    return validation_curve(X, y, [C], kernel, folds, seed, scale, class_weight)[0]
+    return validation_curve(X, y, [C], kernel, folds, seed, scale, class_weight, scoring)[0]
 
 
 def validation_curve(
@@ -141,30 +223,34 @@ def validation_curve(
     seed: int = 0,
     scale: bool = False,
     class_weight: Any = None,
+    scoring: Scoring = "accuracy",
 ) -> list[CrossValidation]:
     """`cross_validate` for each of `Cs`, on the same folds, sharing kernels and warm starts."""
-    data, prices = checked(X, y, kernel, class_weight), _axis(Cs, "Cs", as_price)
-    splits, held_out = _splits(data, folds, seed), []
-    with progress("Folds", len(splits)) as bar:
-        for split in splits:
-            held_out.append(_one_fold(data, data.kernel, prices, split, scale, class_weight))
-            bar.advance()
-    return _collect(data, splits, held_out)
+    kernel = as_kernel(kernel)
+    search = grid_search(X, y, Cs, None, folds, seed, scale, class_weight, kernel, scoring)
+    return [result for (result,) in search.results if result]
 
 
 def grid_search(
     X: Any,
     y: Any,
     Cs: Sequence[float] = (0.1, 1, 10, 100, 1000),
-    gammas: Sequence[float] = (0.001, 0.01, 0.1, 1, 10),
+    gammas: Sequence[float] | None = None,
     folds: Any = 5,
     seed: int = 0,
     scale: bool = False,
     class_weight: Any = None,
+    kernel: Any = RBF,
+    scoring: Scoring = "accuracy",
 ) -> GridSearch:
-    """`cross_validate` for the RBF kernel at every (C, gamma), on the same folds."""
-    with progress("Searching", 100) as bar:
-        for search in search_steps(X, y, Cs, gammas, folds, seed, scale, class_weight):
+    """`cross_validate` for every C and kernel, on the same folds. `scoring` picks the best cell.
+
+    By default the kernels are RBF kernels with the given `gammas`, or with 0.001 to 10 in powers
+    of ten. `kernel` may instead be one kernel, such as `Linear()`, or a list of them to compare.
+    """
+    steps = search_steps(X, y, Cs, gammas, folds, seed, scale, class_weight, kernel, scoring)
+    with progress("Cross-validating", 100) as bar:
+        for search in steps:
             bar.advance(round(100 * search.done) - bar.done)
     return search
 
@@ -173,63 +259,59 @@ def search_steps(
     X: Any,
     y: Any,
     Cs: Sequence[float],
-    gammas: Sequence[float],
+    gammas: Sequence[float] | None,
     folds: Any = 5,
     seed: int = 0,
     scale: bool = False,
     class_weight: Any = None,
+    kernel: Any = RBF,
+    scoring: Scoring = "accuracy",
 ) -> Iterator[GridSearch]:
     """`grid_search`, yielding the grid so far after each fold, for a lab to draw."""
-    data, prices = checked(X, y, RBF(), class_weight), _axis(Cs, "Cs", as_price)
-    widths = _axis(gammas, "gammas", lambda gamma: RBF(gamma).gamma)
-    splits = _splits(data, folds, seed)
-    results: list[list[CrossValidation | None]] = [[None] * len(widths) for _ in prices]
-    for j, gamma in enumerate(widths):
+    if not (callable(scoring) or scoring in RULES):
+        raise ValueError(
+            f"scoring is {scoring!r}. Pass {listing(RULES)}, or a function of the true and the "
+            "predicted labels, such as scikit-learn's matthews_corrcoef."
+        )
+    kernels, prices = _kernels(kernel, gammas), frozen(np.array(_axis(Cs, "Cs", as_price)))
+    data = checked(X, y, kernels[0], class_weight)
+    splits = splits_of(data, folds, seed)
+    results: list[list[CrossValidation | None]] = [[None] * len(kernels) for _ in prices]
+    for j, k in enumerate(kernels):
+        # Another kind of kernel may take its inputs in another form, or refuse them.
+        inputs = data if type(k) is type(data.kernel) else checked(X, y, k, class_weight)
         held_out = []
         for split in splits:
-            held_out.append(_one_fold(data, RBF(gamma), prices, split, scale, class_weight))
+            held_out.append(_one_fold(inputs, k, prices, split, scale, class_weight))
             if len(held_out) == len(splits):
-                for row, result in zip(results, _collect(data, splits, held_out), strict=True):
+                column = _collect(data, splits, held_out, scoring)
+                for row, result in zip(results, column, strict=True):
                     row[j] = result
-            done = (j + len(held_out) / len(splits)) / len(widths)
+            done = (j + len(held_out) / len(splits)) / len(kernels)
             so_far = [list(row) for row in results]
-            yield GridSearch(data, prices, widths, so_far, done, scale, class_weight)
+            yield GridSearch(data, prices, kernels, so_far, done, scale, class_weight, scoring)
 
 
-def _axis(values: Any, name: str, check: Any) -> np.ndarray:
+def _kernels(kernel: Any, gammas: Sequence[float] | None) -> tuple[Kernel, ...]:
+    """The kernel of each column of the grid."""
+    if kernel is RBF or (isinstance(kernel, RBF) and gammas is not None):
+        return _axis(GAMMAS if gammas is None else gammas, "gammas", RBF)
+    if gammas is not None:
+        raise ValueError(
+            f"gammas belong to the RBF kernel, but kernel is {kernel}. Leave gammas out. To "
+            "compare kernels, list them, as in kernel=[Linear(), Polynomial(2), RBF(0.1)]."
+        )
+    if not isinstance(kernel, list | tuple):
+        return (as_kernel(kernel),)
+    if not kernel:
+        raise ValueError("The list of kernels is empty. Give at least one, such as Linear().")
+    return tuple(map(as_kernel, kernel))
+
+
+def _axis(values: Any, name: str, check: Callable[[Any], Any]) -> tuple[Any, ...]:
     if np.ndim(values) != 1 or len(values) == 0:
         raise ValueError(f"{name} must be a list of one or more values, such as [0.1, 1, 10].")
-    return frozen(np.array([check(value) for value in values]))
-
-
-def _splits(data: Labeled, folds: Any, seed: int) -> list[Split]:
-    from sklearn.model_selection import StratifiedKFold
-
-    counts, names = np.bincount(data.codes), data.classes.tolist()
-    if not hasattr(folds, "split") or isinstance(folds, str):
-        if whole(folds, "folds", least=2) > counts.min():
-            raise ValueError(
-                f"{folds} stratified folds need {folds} points of each class, but class "
-                f"{names[counts.argmin()]!r} has {counts.min()}. Use fewer folds, or "
-                "drop that class."
-            )
-        folds = StratifiedKFold(int(folds), shuffle=True, random_state=seed)
-    splits = list(folds.split(data.X, data.codes))
-    if not np.array_equal(
-        np.sort(np.concatenate([test for _, test in splits])), np.arange(len(data.X))
-    ):
-        raise ValueError(
-            "The splitter must hold out each point exactly once, as StratifiedKFold does."
-        )
-    if any(len(np.unique(data.codes[train])) < len(names) for train, _ in splits):
-        raise ValueError("One of the training folds lacks a class. Use StratifiedKFold.")
-    return splits
-
-
-def _scaler(X: np.ndarray, scale: bool) -> Any:
-    from sklearn.preprocessing import StandardScaler
-
-    return StandardScaler(with_mean=scale, with_std=scale).fit(X)
+    return tuple(map(check, values))
 
 
 def _one_fold(
@@ -238,7 +320,7 @@ def _one_fold(
     """For each C: the held-out points' winning classes, and the first machine's f."""
     (train, test), X = split, data.X
     if scale:
-        X = _scaler(X[train], scale).transform(X)
+        X = Scaler.of(data, train, scale).transform(X)
     weight = point_weights(data.classes, data.codes[train], class_weight, None)
     part = dataclasses.replace(
         data, X=X[train], codes=data.codes[train], weight=weight, kernel=kernel
@@ -259,15 +341,23 @@ def _one_fold(
 
 
 def _collect(
-    data: Labeled, splits: list[Split], held_out: list[list[tuple[np.ndarray, np.ndarray]]]
+    data: Labeled,
+    splits: list[Split],
+    held_out: list[list[tuple[np.ndarray, np.ndarray]]],
+    scoring: Scoring,
 ) -> list[CrossValidation]:
+    """For each C, the folds' predictions put back in the order of the points."""
+    classes, count, labels = data.classes, len(data.classes), data.classes[data.codes]
     order, results = np.argsort(np.concatenate([test for _, test in splits])), []
     for folds in zip(*held_out, strict=True):
         winners, values = (np.concatenate(parts)[order] for parts in zip(*folds, strict=True))
         mistakes = winners != data.codes
         rates = np.array([mistakes[test].mean() for _, test in splits])
-        binary = len(data.classes) == 2
+        confusion = np.bincount(count * data.codes + winners, minlength=count**2).reshape(count, -1)
+        f = values if count == 2 else None
         results.append(
-            CrossValidation(data.classes[winners], mistakes, rates, values if binary else None)
+            CrossValidation(
+                labels, classes[winners], mistakes, rates, f, classes, confusion, scoring
+            )
         )
     return results

@@ -1,5 +1,7 @@
 import numpy as np
+import pandas as pd
 import pytest
+from sklearn import metrics
 from sklearn.model_selection import GridSearchCV, ShuffleSplit, StratifiedKFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -45,6 +47,9 @@ def test_the_grid_agrees_with_scikit_learn(table):
         ({"folds": 11}, "class -1 has 10"),
         ({"folds": ShuffleSplit(2, random_state=0)}, "exactly once"),
         ({"Cs": []}, "one or more"),
+        ({"scoring": "f1"}, "balanced_accuracy"),
+        ({"kernel": svm.Linear(), "gammas": [1]}, "Leave gammas out"),
+        ({"kernel": []}, "at least one"),
         ({"Cs": [1, -1]}, "C must be"),
         ({"gammas": np.array([0.0])}, "gamma must be"),
     ],
@@ -52,3 +57,69 @@ def test_the_grid_agrees_with_scikit_learn(table):
 def test_refusals(arguments, message):
     with pytest.raises(ValueError, match=message):
         svm.grid_search(*datasets.moons(20), **arguments)
+
+
+def screening():
+    X, y = datasets.breast_cancer(["mean radius", "mean texture"])
+    rows = np.r_[np.flatnonzero(y == "benign")[:150], np.flatnonzero(y == "malignant")[:15]]
+    return X[rows], y[rows]
+
+
+def test_a_rare_class_is_tuned_by_balanced_accuracy():
+    X, y = screening()
+    grid = {"Cs": [0.1, 10], "gammas": [0.1, 10], "scale": True, "class_weight": "balanced"}
+    ours = svm.grid_search(X, y, **grid, scoring="balanced_accuracy")
+    peer = GridSearchCV(
+        pipeline(class_weight="balanced"),
+        {"svc__C": grid["Cs"], "svc__gamma": grid["gammas"]},
+        cv=FOLDS,
+        scoring="balanced_accuracy",
+    ).fit(X, y)
+    assert ours.scores.ravel() == pytest.approx(peer.cv_results_["mean_test_score"])
+    assert ours.best.score == pytest.approx(peer.best_score_)
+    assert ours.best.score > svm.grid_search(X, y, **grid).best.balanced_accuracy
+    assert "balanced accuracy, highest at" in repr(ours)
+
+
+def test_recall_confusion_and_a_rule_of_ones_own():
+    X, y = datasets.iris(["sepal length", "sepal width"])
+    result = svm.cross_validate(X, y, scoring=metrics.matthews_corrcoef)
+    assert result.score == metrics.matthews_corrcoef(y, result.predictions)
+    assert np.array_equal(result.confusion, metrics.confusion_matrix(y, result.predictions))
+    recalls = metrics.recall_score(y, result.predictions, average=None)
+    assert result.recall == dict(zip(np.unique(y), recalls, strict=True))
+
+
+def test_the_grid_takes_one_kernel_or_a_list():
+    X, y = datasets.rings(60)
+    ours = svm.grid_search(X, y, [1, 10], kernel=[svm.Linear(), svm.Polynomial(2, 1)], scale=True)
+    peer = pipeline(C=10, kernel="poly", degree=2, coef0=1, gamma=1)
+    assert ours.error_rates[1, 1] == np.mean(cross_val_predict(peer, X, y, cv=FOLDS) != y)
+    assert ours.best_kernel == ours.model.kernel == svm.Polynomial(2, 1)
+    alone = svm.grid_search(X, y, [1, 10], kernel=svm.Linear(), scale=True)
+    assert np.array_equal(alone.error_rates, ours.error_rates[:, :1])
+    assert "C \\ kernel" in repr(alone)
+
+
+def test_the_grid_takes_a_kernel_on_strings():
+    words, y = (
+        ["abab" * k for k in range(1, 6)] + ["cdcd" * k for k in range(1, 6)],
+        [0] * 5 + [1] * 5,
+    )
+    search = svm.grid_search(words, y, [10], kernel=svm.Spectrum(2))
+    assert search.predict(["bababa", "dcdcdc"]).tolist() == [0, 1]
+    with pytest.raises(ValueError, match="scale=False"):
+        svm.grid_search(words, y, kernel=svm.Spectrum(2), scale=True)
+
+
+@pytest.mark.parametrize("names", [["a", "b"]])
+@pytest.mark.parametrize("classes", [None, ["setosa", "virginica"]])
+def test_the_model_and_the_scaler_match_columns_by_name(names, classes):
+    X, y = datasets.iris(["sepal width", "petal length"], classes)
+    frame = pd.DataFrame(X, columns=names)
+    swapped = frame[names[::-1]]
+    model = svm.grid_search(frame, y, [1], [0.1]).model
+    assert np.array_equal(model.predict(swapped), model.predict(X))
+    scaled = svm.grid_search(frame, y, [1], [0.1], scale=True)
+    assert np.array_equal(scaled.scaler.transform(swapped), scaled.scaler.transform(X))
+    assert np.array_equal(scaled.predict(swapped), scaled.predict(X))
