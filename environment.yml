@@ -5,7 +5,6 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9
-  - beautifulsoup4>=4.13
   - clarabel>=0.9
   - contourpy>=1.2
   - cvxpy>=1.6
@@ -23,7 +22,6 @@ dependencies:
   - numpy>=2
   - openpyxl>=3.1
   - osqp>=1
-  - pandas>=2.2
   - pillow>=10
   - scikit-learn>=1.6
   - scipy>=1.13
@@ -33,6 +31,7 @@ dependencies:
   - hypothesis
   - markdown-it-py
   - nbval
+  - pandas
   - pytest
   - pytest-xdist
   # The course itself, from this folder. It brings jupyterlab-deck, Playwright for the tests, and

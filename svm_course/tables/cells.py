@@ -79,10 +79,8 @@ def _plain_numbers(cells: np.ndarray, decimal: str) -> np.ndarray:
 
 def each(cells: np.ndarray, function: Callable[[Any], Any], dtype: type = bool) -> np.ndarray:
     """`function` of every cell, called once for each distinct one."""
-    import pandas as pd
-
-    codes, distinct = pd.factorize(cells)
-    return np.array([function(cell) for cell in distinct], dtype=dtype)[codes]
+    results = {cell: function(cell) for cell in set(cells.tolist())}
+    return np.array([results[cell] for cell in cells.tolist()], dtype=dtype)
 
 
 def is_number(cell: Cell) -> bool:

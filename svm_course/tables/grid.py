@@ -20,9 +20,6 @@ MAX_CELLS = 5_000_000
 
 # On a tie the earlier wins, since a comma may also be a decimal mark.
 _SEPARATORS = "\t;|,"
-# Tried in order when there is no byte-order mark. Detectors that go by the statistics of letters
-# misread short tables, even ones in valid UTF-8.
-_ENCODINGS = ["utf-8", "cp1252", "latin-1"]
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
@@ -56,20 +53,15 @@ def read_grid(
             "This is an old .xls workbook, or one with a password. "
             "Save it as .xlsx or CSV, without a password."
         )
-    text, notes = _decode(content, encoding)
-    return _split(text, separator, notes)
+    return _split(_decode(content, encoding), separator, [])
 
 
-def _decode(content: bytes, encoding: str | None) -> tuple[str, list[str]]:
-    from bs4 import UnicodeDammit
-
-    decoded = UnicodeDammit(content, user_encodings=[encoding] if encoding else _ENCODINGS)
-    used = decoded.original_encoding or "utf-8"
-    if encoding and used != decoded.find_codec(encoding) and not decoded.detector.sniffed_encoding:
-        raise ValueError(f"The file is not {encoding!r} text. Leave out encoding=, or try another.")
-    advice = "If letters look wrong, save it as UTF-8, or pass its encoding=, such as 'cp1250'."
-    notes = [] if encoding or used.startswith("utf") else [f"Read the file as {used}. {advice}"]
-    return decoded.unicode_markup or "", notes
+def _decode(content: bytes, encoding: str | None) -> str:
+    try:
+        return content.decode(encoding or "utf-8")
+    except (UnicodeError, LookupError):
+        doubt = f"The file is not {encoding or 'UTF-8'} text, so its encoding is needed."
+        raise AmbiguityError(doubt, "encoding", ["cp1252", "utf-16"]) from None
 
 
 def _filled(rows: Iterable[Row]) -> list[Row]:

@@ -1,3 +1,4 @@
+import sys
 from collections import Counter
 from itertools import combinations
 
@@ -7,6 +8,7 @@ from scipy.optimize import linprog
 from sklearn import datasets as bundled
 
 from svm_course import datasets
+from svm_course.datasets import real
 
 
 @pytest.mark.parametrize(
@@ -61,3 +63,16 @@ def test_penguins_separate_where_the_docs_say(species, pairs):
 
     assert list(filter(separable, combinations(range(4), 2))) == pairs
     assert separable(range(4))
+
+
+def test_saved_arrays_stand_in_for_the_packages(tmp_path, monkeypatch):
+    names = ["penguins", *real.BUNDLED]
+    expected = [getattr(datasets, name)() for name in names]
+    real.save_arrays(tmp_path)
+    monkeypatch.setattr(real, "ARRAYS", tmp_path)
+    monkeypatch.setattr(real, "distribution", None)
+    monkeypatch.setitem(sys.modules, "sklearn", None)
+    for name, table in zip(names, expected, strict=True):
+        saved = getattr(datasets, name)()
+        assert np.array_equal(saved.X, table.X) and np.array_equal(saved.y, table.y)
+        assert repr(saved) == repr(table)

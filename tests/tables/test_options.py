@@ -54,7 +54,7 @@ def test_the_encoding_given_is_used(encoding):
         ({"decimal": ";"}, "decimal must be"),
         ({"separator": "tab"}, "one character"),
         ({"header_row": 9}, "no filled row"),
-        ({"encoding": "klingon"}, "not 'klingon' text"),
+        ({"encoding": "klingon"}, "not klingon text"),
         ({"features": ["x", "label"]}, "cannot be a feature too"),
         ({"features": "town"}, "Row 2, column 'town': 'Ulm' is not a number"),
         ({"features": "none"}, "Every row lacks a value"),

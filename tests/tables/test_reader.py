@@ -30,7 +30,7 @@ TEXTS = [
     CLEAN.replace("0.5", "\ufeffx,y,label\n0.5"),
     CLEAN.replace("7,a", "7,a\u200b"),
 ]
-SOURCES = [CLEAN.encode("utf-8-sig"), CLEAN.encode("utf-16"), BOOK.getvalue(), io.StringIO(CLEAN)]
+SOURCES = [CLEAN.encode("utf-8-sig"), BOOK.getvalue(), io.StringIO(CLEAN)]
 UPLOAD = ({"name": "mine.csv", "content": memoryview(CLEAN.encode())},)
 
 
@@ -118,14 +118,19 @@ def test_unicode_minus_is_read_under_the_defaults():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("word", ["thé", "Größe", "año", "µm", "Ærø", "5 €/kg", "l’œuf"])
 def test_accents_survive_in_a_short_file(encoding, word):
-    table = datasets.read_table(f"{word},y\n1,{word}\n2,b\n".encode(encoding), label="y")
+    content = f"{word},y\n1,{word}\n2,b\n".encode(encoding)
+    if encoding.startswith("utf-8"):
+        encoding = None
+    else:
+        with pytest.raises(datasets.AmbiguityError, match=f"encoding='{encoding}'"):
+            datasets.read_sheet(content)
+    table = datasets.read_table(content, label="y", encoding=encoding)
     assert (table.feature_names, table.y.tolist()) == ((word,), [word, "b"])
-    assert any("cp1252" in note for note in table.notes) == (encoding == "cp1252")
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not readable text"), (b"", "empty"), (b"x,y", "no rows")],
+    [(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not UTF-8 text"), (b"", "empty"), (b"x,y", "no rows")],
 )
 def test_a_file_that_holds_no_table_is_refused(content, message):
     with pytest.raises(ValueError, match=message):

@@ -18,8 +18,6 @@ HEIGHT = 290
 
 def flattened(table: Table) -> tuple[np.ndarray, dict[str, Any]]:
     """A place in the plane for each row, and the options for a panel that shows it."""
-    from sklearn.decomposition import PCA
-
     names = [name if len(name) <= 36 else f"{name[:35]}…" for name in table.feature_names]
     if len(names) == 2:
         return table.X, {"xlabel": names[0], "ylabel": names[1]}
@@ -28,10 +26,20 @@ def flattened(table: Table) -> tuple[np.ndarray, dict[str, Any]]:
         heights = codes + np.random.default_rng(0).uniform(-0.3, 0.3, len(codes))
         axes = {"xlabel": names[0], "ylabel": "one band for each class", "yticks": {}}
         return np.column_stack([table.X, heights]), axes
-    pca = PCA(2, random_state=0)
-    xy, share = pca.fit_transform(table.standardized().X), pca.explained_variance_ratio_.sum()
+    xy, share = _principal_components(table.standardized().X)
     title = f"{len(names)} columns in two dimensions ({share:.0%} of their variance)"
     return xy, {"xlabel": "principal component 1", "ylabel": "component 2", "title": title}
+
+
+def _principal_components(X: np.ndarray) -> tuple[np.ndarray, float]:
+    """Centered rows along their two directions of most variance, and the share that these hold."""
+    wide = X.shape[1] > len(X)  # XXᵀ and XᵀX have the same eigenvalues, so take the smaller one.
+    variances, vectors = np.linalg.eigh(X @ X.T if wide else X.T @ X)
+    directions = X.T @ vectors[:, :-3:-1] if wide else vectors[:, :-3:-1]
+    directions /= np.maximum(np.linalg.norm(directions, axis=0), np.finfo(float).tiny)
+    # An eigenvector's sign is arbitrary. Making its largest entry positive fixes the picture.
+    directions *= np.sign(directions[np.abs(directions).argmax(axis=0), [0, 1]])
+    return X @ directions, variances[-2:].sum() / variances.sum()
 
 
 def under_way(step: Step, points: Panel) -> Scene:
@@ -68,10 +76,8 @@ def _regions(final: GridSearch, columns: int) -> Any:
 
 def result(table: Table, final: GridSearch, xy: np.ndarray, axes: dict[str, Any]) -> Scene:
     """The rows with their held-out mistakes, beside the confusion matrix."""
-    from sklearn.metrics import confusion_matrix
-
     held_out = final.best
-    counts = confusion_matrix(table.y, held_out.predictions)
+    counts = held_out.confusion
     guessing = (len(table.y) - counts.sum(axis=1).max()) / len(table.y)
     size = 1.45 * marker_size(len(xy)) + 1
     picture = Panel(
