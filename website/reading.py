@@ -8,7 +8,6 @@ from nbformat.v4 import new_markdown_cell, new_notebook
 
 from svm_course import exercises
 from svm_course.cli import lessons
-from svm_course.exercises.kit import catalog
 from svm_course.exercises.kit.feedback import Status
 
 _LAB = re.compile(r"Lab: (.*)\. Run this cell to bring the picture to life\.")
@@ -69,7 +68,7 @@ def _with_pictures(cell: NotebookNode) -> Iterator[NotebookNode]:
 
 
 def _help(name: str) -> NotebookNode:
-    exercise = catalog.find(exercises.__name__, name)
+    exercise = getattr(exercises, name)
     parts = {f"Hint {i}": hint for i, hint in enumerate(exercise.hints, start=1)}
     parts["Solution"] = exercise.solution().text.removeprefix("**Solution.**").strip()
     return new_markdown_cell(
