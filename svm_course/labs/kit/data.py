@@ -25,6 +25,9 @@ class Data:
     classes, as in regression. A window left out is fitted to the points, with width over height
     equal to `shape`, and has one scale on both axes unless `equal` is false or the features' ranges
     differ too much for that. Each edit gives a new `Data` with the same classes and window.
+
+    `own_points` sets `own`, and sets `deviations` to the features' standard deviations, by which
+    a lab scales its sliders. A lab's built-in points count as standardized.
     """
 
     def __init__(
@@ -48,11 +51,22 @@ class Data:
         self.classes = found if classes is None else np.array(classes)
         fitted_x, fitted_y, self.equal = window(self.X, equal, shape)
         self.xlim, self.ylim = xlim or fitted_x, ylim or fitted_y
+        self.own, self.deviations = False, np.ones(2)
 
     @property
     def signs(self) -> np.ndarray:
         """The labels of two classes as −1.0 and +1.0."""
         return np.where(self.y == self.classes[-1], 1.0, -1.0)
+
+    @property
+    def spans(self) -> np.ndarray:
+        """The width and the height of the window."""
+        return np.ptp([self.xlim, self.ylim], axis=1)
+
+    def at(self, across: float, up: float) -> tuple[float, float]:
+        """The position that lies these fractions of the way across and up the window."""
+        x, y = (self.spans * (across, up) + (self.xlim[0], self.ylim[0])).tolist()
+        return x, y
 
     def with_points(self, X: Any, y: Any = None) -> "Data":
         """Other points, with the same classes and window."""

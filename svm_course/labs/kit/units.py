@@ -1,0 +1,98 @@
+"""Sliders and readouts that suit the units of a lab's points."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import ipywidgets as widgets
+import numpy as np
+
+from svm_course.drawing import number
+
+from .controls import log_slider, slider
+from .data import Data
+
+
+def reading(control: widgets.Widget) -> Any:
+    """A control's value. On a notch of a slider, that is the number which the slider shows.
+
+    A log slider's notch is 10^0.62, say, and reads 4.2. A value between notches was given in
+    Python, and is left as it is.
+    """
+    logarithmic = isinstance(control, widgets.FloatLogSlider)
+    if not logarithmic and not isinstance(control, widgets.FloatSlider) or not control.step:
+        return control.value
+    position = math.log10(control.value) if logarithmic else control.value
+    notch = (position - control.min) / control.step
+    if abs(notch - round(notch)) > 1e-4:
+        return control.value
+    if logarithmic:
+        return float(f"{control.value:.2g}")
+    return round(control.value, 6 - math.floor(math.log10(control.step))) + 0.0
+
+
+def magnitude(size: float) -> float:
+    """The power of ten that is nearest to a positive number."""
+    return float(f"1e{round(math.log10(size))}")
+
+
+def variances(data: Data) -> tuple[float, float]:
+    """The magnitudes of the smaller and the larger of the two features' variances."""
+    return magnitude(data.deviations.min() ** 2), magnitude(data.deviations.max() ** 2)
+
+
+def wide_slider(label: str, value: float, low: float, high: float) -> Any:
+    """A log slider over at least this range, and far enough to hold the value."""
+    power = math.log10(value)
+    low, high = min(low, 10.0 ** math.floor(power)), max(high, 10.0 ** math.ceil(power))
+    control = log_slider(label, value, low, high)
+    if low < 1e-5 or high > 1e6:
+        control.readout_format = ".1e"
+    # The browser reads out the nearest notch, so there must be one that reads as the value does.
+    for control.step in (control.step, 0.01, 0.002):  # noqa: B020
+        notch = control.min + control.step * round((power - control.min) / control.step)
+        if f"{10**notch:.1e}" == f"{value:.1e}":
+            break
+    return control
+
+
+def gamma_slider(data: Data, value: float, low: float, high: float) -> Any:
+    """A slider for the RBF kernel's gamma. Give the numbers that suit features of variance 1."""
+    narrow, wide = variances(data)
+    return wide_slider("gamma", value / wide, low / wide, high / narrow)
+
+
+def price_slider(data: Data, value: float, low: float, high: float, rbf: bool = False) -> Any:
+    """A slider for a linear machine's C. Give the numbers that suit features of variance 1.
+
+    The RBF kernel's C does not depend on the units. With `rbf`, the slider covers its range too.
+    """
+    narrow, wide = variances(data)
+    ends = [low / wide, high / narrow, *([low, high] if rbf else [])]
+    return wide_slider("C", value / narrow, min(ends), max(ends))
+
+
+def round_slider(label: str, value: float, low: float, high: float) -> Any:
+    """A slider whose numbers were computed. Its ends move outward to round notches."""
+    step = magnitude((high - low) / 200)
+    low, high = step * math.floor(low / step), step * math.ceil(high / step)
+    control = slider(label, step * round(value / step), low, high, step)
+    if not 1e-5 < step < 1e5:
+        digits = round(math.log10(max(abs(low), abs(high)) / step))
+        control.readout_format = f".{digits}e"
+    return control
+
+
+def adding_up(parts: Sequence[float], last_digit: float) -> list[str]:
+    """Texts for some numbers and then for their sum, which add up as they are written.
+
+    All are rounded to multiples of `last_digit`, and the largest part takes up what is left over.
+    """
+    counts, total = np.round(np.divide(parts, last_digit)), round(sum(parts) / last_digit)
+    counts[np.abs(counts).argmax()] += total - counts.sum()
+    return [number(count * last_digit, 12) for count in (*counts, total)]
+
+
+def with_double(value: float) -> tuple[str, str]:
+    """Texts for a number and for twice that number, which agree as they are written."""
+    return number(value), number(2 * float(f"{value:.3g}"), 4)
