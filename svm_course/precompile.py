@@ -1,19 +1,47 @@
-"""Compile the solver ahead of time, so that the first lab does not have to wait for it."""
+"""Compile the solver, by running each of its loops with every type of argument that it gets."""
+
+import os
+import sys
+from pathlib import Path
 
 import numpy as np
 
+from svm_course._support.machine_code import store
 from svm_course.kernels import RBF, Linear, Polynomial, PoweredExponential
+from svm_course.models.nu import fit_nu_svm
 from svm_course.models.perceptron import perceptron
+from svm_course.models.regression import fit_svr
 from svm_course.selection.leave_one_out import leave_one_out
 from svm_course.solvers.fast import fit
+from svm_course.solvers.smo import update_pair
+from svm_course.theory.ball import fit_ball
 
 
 def warm_up() -> None:
-    """Run every compiled loop once. After the first time this only loads them from the cache."""
+    """Compile the solver now, or load it if it is cached, and return when it is ready.
+
+    Nothing needs this but a timing: otherwise the first fit starts the compiler in the
+    background, and fits run in plain NumPy until it has finished.
+    """
+    if not store.has_compiler():
+        return
     points = np.random.default_rng(0).normal(size=(300, 10))
-    PoweredExponential()(points[:2])
-    Polynomial().features(points[:2])
-    perceptron(points[:2], [-1, 1])
-    for X, kernel in ((points, Linear()), (points[:50], RBF(1.0)), (points[:50, :2], RBF(1.0))):
-        labels = X[:, 0] > X[:, 1] ** 2
-        leave_one_out(fit(X, labels, kernel=kernel, start=fit(X, labels, 1e4, kernel)))
+    with store.compiling():
+        PoweredExponential()(points[:2])
+        Polynomial().features(points[:2])
+        perceptron(points[:2], [-1, 1])
+        update_pair(np.eye(2), np.zeros(2), -np.ones(2), np.ones(2), np.zeros(2), 0, 1)
+        for X, kernel in ((points, Linear()), (points[:50], RBF()), (points[:50, :2], RBF())):
+            labels = X[:, 0] > X[:, 1] ** 2
+            leave_one_out(fit(X, labels, kernel=kernel, start=fit(X, labels, 1e4, kernel)))
+            fit_svr(X, X[:, 0], kernel=kernel)
+            fit_nu_svm(X, X[:, 0] > 0, kernel=kernel)
+            fit_ball(X, kernel)
+
+
+if __name__ == "__main__":  # This is the background compiler, and its argument is its lock file.
+    try:
+        getattr(os, "nice", int)(10)  # Windows has no such call.
+        warm_up()
+    finally:
+        Path(sys.argv[1]).unlink(missing_ok=True)

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import settings
 
 import svm_course as svm
+from svm_course._support.machine_code import store
 
 settings.register_profile("course", derandomize=True, deadline=None)
 settings.load_profile("course")
@@ -33,3 +34,16 @@ def primal(X, y, C=1.0, kernel=None):
 def solve(request):
     """Each way to train, called as solve(X, y, C, kernel)."""
     return request.param
+
+
+@pytest.fixture(autouse=True, scope="session")
+def machine_code():
+    svm.warm_up()
+
+
+@pytest.fixture(autouse=True)
+def nothing_is_left_uncompiled():
+    """A call that `warm_up` does not foresee would stay in plain NumPy for good."""
+    store.missed.clear()
+    yield
+    assert not store.missed

@@ -1,55 +1,104 @@
-"""Compile inner loops with numba: cached on disk, and never in silence."""
+"""Run the solver's loops as machine code where that is ready, and in plain NumPy until then.
 
-import sys
-import time
-from collections.abc import Callable
+A function under `@compiled` is ordinary Python that numba can also compile. Nobody waits for the
+compiler: the first call looks for machine code in the cache, and if there is none, it starts a
+compilation in the background. An innermost loop, which would be slow in Python, names a NumPy
+form of itself with `@in_numpy`. Without numba, as in a browser, the plain forms are all there is.
+"""
+
+import dis
+import functools
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from types import FunctionType
 from typing import Any, TypeVar
 
-import numba
-from numba.core import event
+import numpy as np
+
+from svm_course._support.machine_code import NotCompiled, store
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def literal(function: Function) -> Function:
     """Compile a function that depends on how each of its operations is rounded."""
-    return _compile(function, fastmath=set())
+    return _switch(Loop(function, function, set()))
 
 
 def compiled(function: Function) -> Function:
     """Compile a function, keeping the order of its floating-point operations."""
-    return _compile(function, fastmath={"contract"})
+    return _switch(Loop(function, function, {"contract"}))
 
 
 def vectorized(function: Function) -> Function:
     """Compile a function whose sums may be reordered to run several terms at a time."""
-    return _compile(function, fastmath={"contract", "reassoc", "nsz"})
+    return _switch(Loop(function, function, {"contract", "reassoc", "nsz"}))
 
 
-def _compile(function: Function, fastmath: set[str]) -> Any:
-    options: dict[str, Any] = {"fastmath": fastmath or False, "error_model": "numpy", "nogil": True}
+def in_numpy(compiled_function: Any) -> Callable[[Function], Function]:
+    """Declare the NumPy form of a compiled function. The two take the same arguments."""
+
+    def declare(function: Function) -> Function:
+        compiled_function.loop.numpy_source = function
+        return function
+
+    return declare
+
+
+@contextmanager
+def plain_numpy() -> Iterator[None]:
+    """Use no machine code inside this block, so that the two forms can be compared."""
+    before, store.ready = store.is_ready(), False
     try:
-        return numba.njit(cache=True, **options)(function)
-    except RuntimeError:  # neither the package's folder nor the user's cache can be written
-        return numba.njit(**options)(function)
+        yield
+    finally:
+        store.ready = before
 
 
-class _Notice(event.Listener):
-    """Tell the user, once, why the first fit takes so long."""
+@dataclass
+class Loop:
+    """One function in its two forms. Each form calls other functions in the same form."""
 
-    given = False
-    finished = 0.0  # when the compiler last did
+    source: Any
+    numpy_source: Any
+    fastmath: set[str]
 
-    def on_start(self, started: Any) -> None:
-        ours = started.data["dispatcher"].py_func.__module__.startswith("svm_course.")
-        if ours and not self.given:
-            self.given = True
-            message = "Compiling the solver. This takes several seconds, the first time only."
-            print(message, file=sys.stderr, flush=True)
+    @functools.cached_property
+    def plain(self) -> Any:
+        return _linked(self.numpy_source, "plain")
 
-    def on_end(self, ended: Any) -> None:
-        self.finished = time.monotonic()
+    @functools.cached_property
+    def machine(self) -> Any:
+        return store.dispatcher(_linked(self.source, "machine"), self.fastmath)
 
 
-compiler = _Notice()
-event.register("numba:compile", compiler)
+def _linked(function: Any, form: str) -> Any:
+    """A copy of the function in which the names of other loops stand for that form of them."""
+    names = dict(function.__globals__)
+    for name in {op.argval for op in dis.get_instructions(function) if op.opname == "LOAD_GLOBAL"}:
+        if isinstance(loop := getattr(names.get(name), "loop", None), Loop):
+            names[name] = getattr(loop, form)
+    return FunctionType(function.__code__, names)
+
+
+def _switch(loop: Loop) -> Any:
+    @functools.wraps(loop.source)
+    def call(*args: Any, **keywords: Any) -> Any:
+        if store.ready or store.is_ready():
+            try:
+                return loop.machine(*args, **keywords)
+            except NotCompiled:  # The arguments have types that the solver itself never passes.
+                pass
+        with np.errstate(all="ignore"):  # Machine code overflows in silence too.
+            return _as_python(loop.plain(*args, **keywords))
+
+    call.loop = loop  # type: ignore[attr-defined]
+    return call
+
+
+def _as_python(value: Any) -> Any:
+    """NumPy's scalars as Python's, which is how numba returns them."""
+    if isinstance(value, tuple):
+        return tuple(map(_as_python, value))
+    return value.item() if isinstance(value, np.generic) else value

@@ -2,9 +2,11 @@
 
 import time
 from collections.abc import Iterator
+from functools import cache
+from importlib.util import find_spec
 from typing import Any, Self
 
-from svm_course._support.jit import compiler
+from svm_course._support.machine_code import store
 
 DELAY = 1.5  # seconds of work before a bar is worth showing
 
@@ -29,12 +31,17 @@ class progress:
         self.done += amount
         if self.shown is not None:
             self.shown.update(amount)
-        elif time.monotonic() - max(self.started, compiler.finished) > DELAY:
+        elif time.monotonic() - self.started > DELAY and _has_tqdm() and not store.is_compiling:
             from tqdm.auto import tqdm
 
             self.shown = tqdm(
                 desc=self.description, total=self.total, initial=self.done, leave=False
             )
+
+
+@cache
+def _has_tqdm() -> bool:
+    return find_spec("tqdm") is not None
 
 
 def rounds(description: str, most: int) -> Iterator[int]:

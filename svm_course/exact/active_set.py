@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from svm_course._support.inputs import EPS
-from svm_course._support.jit import compiled
+from svm_course._support.jit import compiled, in_numpy
 from svm_course.exact.careful import careful_sum
 from svm_course.exact.factor import Factor, append, remove, solve, solve_transposed
-from svm_course.exact.loops import add, add_rows, argmax, dot
+from svm_course.exact.loops import add, add_product, add_rows, argmax, copy, dot
 
 OPTIMAL, UNFINISHED, UNBOUNDED, OUT_OF_ROOM = range(4)
 
@@ -67,19 +67,32 @@ def pivot(factor: Factor, block: Block, tolerance: float, most: int) -> tuple[in
 @compiled
 def _worst_violator(factor: Factor, block: Block, scores: np.ndarray) -> tuple[int, float, float]:
     """The point outside the basis whose β most wants to move, which way, and how badly."""
-    beta, lower, upper, residual = block.beta, block.lower, block.upper, block.residual
-    m, scores = factor.size[0], scores[: len(beta)]
-    b = 0.0 if m else -1e300  # with no basis yet, take the highest residual that can rise
+    m, scores, residual = factor.size[0], scores[: len(block.beta)], block.residual
+    b = 0.0 if m else -1e300  # With no basis yet, take the highest residual that can rise.
     for i in range(m):
         b += residual[factor.basis[i]] / m
-    for k in range(len(beta)):
-        rise = (residual[k] - b if m else residual[k]) if beta[k] < upper[k] else -math.inf
-        fall = b - residual[k] if beta[k] > lower[k] else -math.inf
-        scores[k] = rise if rise > fall else fall
+    _score_violations(block, b if m else 0.0, b, scores)
     for i in range(m):
         scores[factor.basis[i]] = -math.inf
     j = argmax(scores)
     return j, 1.0 if residual[j] > b else -1.0, scores[j] if m else math.inf
+
+
+@compiled
+def _score_violations(block: Block, low: float, high: float, scores: np.ndarray) -> None:
+    """How far each residual is above `low` if its β can rise, or below `high` if it can fall."""
+    beta, lower, upper, residual = block.beta, block.lower, block.upper, block.residual
+    for k in range(len(beta)):
+        rise = residual[k] - low if beta[k] < upper[k] else -math.inf
+        fall = high - residual[k] if beta[k] > lower[k] else -math.inf
+        scores[k] = rise if rise > fall else fall
+
+
+@in_numpy(_score_violations)
+def _score_at_once(block: Block, low: float, high: float, scores: np.ndarray) -> None:
+    rise = np.where(block.beta < block.upper, block.residual - low, -math.inf)
+    fall = np.where(block.beta > block.lower, high - block.residual, -math.inf)
+    np.maximum(rise, fall, out=scores)
 
 
 @compiled
@@ -95,8 +108,7 @@ def _newton_step(factor: Factor, block: Block, work: np.ndarray) -> tuple[int, f
     solve_transposed(factor, z)
     solve_transposed(factor, ones)
     add(z, -dot(z, ones) / dot(ones, ones), ones)
-    for i in range(m):
-        delta[i] = z[i]
+    copy(delta, z)
     solve(factor, delta)
 
     step, blocker = _longest_step(block, basis, delta, 1.0, 0.0)
@@ -105,8 +117,7 @@ def _newton_step(factor: Factor, block: Block, work: np.ndarray) -> tuple[int, f
     if factor.explicit:
         # w comes from the margin equations, not from Σβx, in which large terms may cancel.
         change = work[2, : len(block.shift)]
-        for k in range(len(change)):
-            change[k] = 0.0
+        change[:] = 0.0
         for i in range(m):
             add(change, step * z[i], factor.Q[i])
         move_weights(factor, block, 1.0, change)
@@ -177,16 +188,13 @@ def _advance(
 def move_weights(factor: Factor, block: Block, amount: float, change: np.ndarray) -> None:
     """Add amount·change to w, and update the residuals to match."""
     add(block.shift, amount, change)
-    for k in range(len(block.residual)):
-        block.residual[k] -= amount * dot(change, factor.matrix[k])
+    add_product(block.residual, -amount, factor.matrix, change)
 
 
 @compiled
 def rebalance(beta: np.ndarray, lower: np.ndarray, upper: np.ndarray, total: float) -> None:
     """Restore Σβ = total: first with the free points, then with those in use, then with any."""
-    excess, negligible = careful_sum(beta) - total, 0.0
-    for value in beta:
-        negligible = max(negligible, 16 * EPS * abs(value))
+    excess, negligible = careful_sum(beta) - total, 16 * EPS * np.abs(beta).max()
     for turn in range(3):
         for k in range(len(beta)):
             if abs(excess) <= negligible:

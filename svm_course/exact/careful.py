@@ -1,12 +1,15 @@
 """Sums that carry their own rounding error along, so that terms of size C cancel exactly."""
 
+import math
+from typing import Any
+
 import numpy as np
 
-from svm_course._support.jit import literal
+from svm_course._support.jit import in_numpy, literal
 
 
 @literal
-def _add(a: float, b: float) -> tuple[float, float]:
+def _add(a: Any, b: Any) -> tuple[Any, Any]:
     """a + b as rounded, and what the rounding lost (Knuth)."""
     total = a + b
     part = total - a
@@ -14,11 +17,18 @@ def _add(a: float, b: float) -> tuple[float, float]:
 
 
 @literal
-def _halves(a: float) -> tuple[float, float]:
+def _halves(a: Any) -> tuple[Any, Any]:
     """Two numbers of 26 bits that sum to a, so that their products are exact (Dekker)."""
     spread = a * (2.0**27 + 1)
     head = spread - (spread - a)
     return head, a - head
+
+
+@literal
+def _multiply(x: Any, y: Any) -> tuple[Any, Any]:
+    """x·y as rounded, and what the rounding lost."""
+    (a, b), (c, d), product = _halves(x), _halves(y), x * y
+    return product, ((a * c - product) + a * d + b * c) + b * d
 
 
 @literal
@@ -31,18 +41,25 @@ def careful_sum(values: np.ndarray) -> float:
     return total + lost
 
 
+@in_numpy(careful_sum)
+def _careful_sum(values: np.ndarray) -> float:
+    return math.fsum(values.tolist()) if np.abs(values).sum() < math.inf else math.nan
+
+
 @literal
 def careful_product(amounts: np.ndarray, matrix: np.ndarray) -> np.ndarray:
     """amounts @ matrix, as if in twice float64's precision."""
     total, lost = np.zeros(matrix.shape[1]), np.zeros(matrix.shape[1])
-    for i in range(len(amounts)):
-        if amounts[i] != 0:
-            a, b = _halves(amounts[i])
-            for k in range(len(total)):
-                c, d = _halves(matrix[i, k])
-                term = amounts[i] * matrix[i, k]
-                total[k], error = _add(total[k], term)
-                lost[k] += error + (((a * c - term) + a * d + b * c) + b * d)
-    for k in range(len(total)):
-        total[k] += lost[k]
-    return total
+    for i in np.flatnonzero(amounts):
+        for k in range(len(total)):
+            term, product_error = _multiply(amounts[i], matrix[i, k])
+            total[k], sum_error = _add(total[k], term)
+            lost[k] += sum_error + product_error
+    return total + lost
+
+
+@in_numpy(careful_product)
+def _careful_product(amounts: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+    used = np.flatnonzero(amounts)
+    terms = np.concatenate(_multiply(amounts[used, None], matrix[used]))
+    return np.array(list(map(careful_sum, terms.T)))

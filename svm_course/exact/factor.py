@@ -13,8 +13,9 @@ import numpy as np
 
 from svm_course._support.inputs import EPS
 from svm_course._support.jit import compiled
+from svm_course._support.numerics import pivoted_cholesky
 from svm_course.exact.gram import Gram
-from svm_course.exact.loops import add, dot
+from svm_course.exact.loops import add, copy, dot, rotate
 
 
 class Factor(NamedTuple):
@@ -44,17 +45,16 @@ def from_features(features: np.ndarray, lift: float, candidates: np.ndarray) -> 
 
 
 def from_gram(gram: Gram, indices: np.ndarray, candidates: np.ndarray) -> Factor:
-    """The same from inner products, by LAPACK's Cholesky factorization with pivoting."""
-    from scipy.linalg.lapack import dpstrf
-
+    """The same from inner products, by Cholesky's factorization with pivoting."""
     room, rank, lift = min(len(indices), 2 * len(candidates) + 100) + 1, 0, gram.lift
     R, basis = np.empty((room, room)), np.empty(room, dtype=np.int64)
     lengths = gram.lengths[indices] ** 2 + lift**2
     if len(candidates):
         lifted = gram.block(indices[candidates]) + lift**2
         cutoff = 256 * EPS * lengths[candidates].max()
-        lifted, order, rank, _ = dpstrf(lifted.T, tol=cutoff, lower=True, overwrite_a=True)
-        R[:rank, :rank], basis[:rank] = lifted.T[:rank, :rank], candidates[order[:rank] - 1]
+        lifted, order = pivoted_cholesky(lifted, cutoff)
+        rank = len(lifted)
+        R[:rank, :rank], basis[:rank] = lifted[:, :rank], candidates[order[:rank]]
         del lifted  # so that only two large matrices are alive at a time
     block = gram.block(indices)
     return Factor(False, block, lengths, lift, R, np.empty((0, 0)), basis, np.full(1, rank))
@@ -109,8 +109,7 @@ def append(factor: Factor, j: int, u: np.ndarray) -> bool:
 def _project_features(factor: Factor, j: int, column: np.ndarray) -> None:
     """Gram-Schmidt, twice over. What is left of point j stays in the next row of Q."""
     rest = factor.Q[len(column)]
-    for k in range(len(rest)):
-        rest[k] = factor.matrix[j, k]
+    copy(rest, factor.matrix[j])
     for sweep in range(2):
         for i in range(len(column)):
             part = dot(rest, factor.Q[i])
@@ -147,19 +146,12 @@ def remove(factor: Factor, position: int) -> None:
     R, m = factor.R, factor.size[0] - 1
     for i in range(m + 1):
         row = R[i, max(position, i - 1) : m + 1]
-        for k in range(len(row) - 1):
-            row[k] = row[k + 1]
+        copy(row[:-1], row[1:])
     for i in range(position, m):
         factor.basis[i] = factor.basis[i + 1]
         length = math.sqrt(R[i, i] ** 2 + R[i + 1, i] ** 2)
         cos, sin = R[i, i] / length, R[i + 1, i] / length
-        _rotate(R[i, i:m], R[i + 1, i:m], cos, sin)
+        rotate(R[i, i:m], R[i + 1, i:m], cos, sin)
         if factor.explicit:
-            _rotate(factor.Q[i], factor.Q[i + 1], cos, sin)
+            rotate(factor.Q[i], factor.Q[i + 1], cos, sin)
     factor.size[0] = m
-
-
-@compiled
-def _rotate(a: np.ndarray, b: np.ndarray, cos: float, sin: float) -> None:
-    for k in range(len(a)):
-        a[k], b[k] = cos * a[k] + sin * b[k], cos * b[k] - sin * a[k]

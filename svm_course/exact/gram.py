@@ -148,7 +148,9 @@ class RepeatedGram(KernelGram):
     ) -> np.ndarray:
         points, place = np.unique(self.rows[indices], return_inverse=True)
         product = self.distinct.times(
-            points, np.bincount(place, values), lambda: np.bincount(place, lasting()) > 0
+            points,
+            np.bincount(place, values).astype(float),
+            lambda: np.bincount(place, lasting()) > 0,
         )
         return product[self.rows]
 

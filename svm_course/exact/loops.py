@@ -1,8 +1,8 @@
-"""Small compiled loops over vectors."""
+"""The innermost loops over vectors, each compiled and each with its NumPy form."""
 
 import numpy as np
 
-from svm_course._support.jit import compiled, vectorized
+from svm_course._support.jit import compiled, in_numpy, vectorized
 
 
 @vectorized
@@ -14,11 +14,57 @@ def dot(a: np.ndarray, b: np.ndarray) -> float:
     return total
 
 
+@in_numpy(dot)
+def _dot(a: np.ndarray, b: np.ndarray) -> float:
+    return a.dot(b[: len(a)])
+
+
+@compiled
+def copy(vector: np.ndarray, source: np.ndarray) -> None:
+    """Copy into vector, over its length. The source may overlap it, if it starts later."""
+    for k in range(len(vector)):
+        vector[k] = source[k]
+
+
+@in_numpy(copy)
+def _copy(vector: np.ndarray, source: np.ndarray) -> None:
+    vector[:] = source[: len(vector)]
+
+
 @compiled
 def add(vector: np.ndarray, amount: float, other: np.ndarray) -> None:
     """vector += amount·other, over the length of vector."""
     for k in range(len(vector)):
         vector[k] += amount * other[k]
+
+
+@in_numpy(add)
+def _add(vector: np.ndarray, amount: float, other: np.ndarray) -> None:
+    vector += amount * other[: len(vector)]
+
+
+@compiled
+def add_difference(vector: np.ndarray, amount: float, a: np.ndarray, b: np.ndarray) -> None:
+    """vector += amount·(a − b)."""
+    for k in range(len(vector)):
+        vector[k] += amount * (a[k] - b[k])
+
+
+@in_numpy(add_difference)
+def _add_difference(vector: np.ndarray, amount: float, a: np.ndarray, b: np.ndarray) -> None:
+    vector += amount * (a - b)
+
+
+@compiled
+def add_product(vector: np.ndarray, amount: float, matrix: np.ndarray, other: np.ndarray) -> None:
+    """vector += amount·(matrix @ other)."""
+    for k in range(len(vector)):
+        vector[k] += amount * dot(other, matrix[k])
+
+
+@in_numpy(add_product)
+def _add_product(vector: np.ndarray, amount: float, matrix: np.ndarray, other: np.ndarray) -> None:
+    vector += amount * (matrix @ other)
 
 
 @compiled
@@ -34,6 +80,26 @@ def add_rows(vector: np.ndarray, matrix: np.ndarray, rows: np.ndarray, amounts: 
         add(vector, amounts[k], matrix[rows[k]])
 
 
+@in_numpy(add_rows)
+def _add_rows(
+    vector: np.ndarray, matrix: np.ndarray, rows: np.ndarray, amounts: np.ndarray
+) -> None:
+    for k in range(0, len(rows), 64):  # A few rows are copied at a time, to bound the memory.
+        vector += amounts[k : k + 64] @ matrix[rows[k : k + 64]]
+
+
+@compiled
+def rotate(a: np.ndarray, b: np.ndarray, cos: float, sin: float) -> None:
+    """Turn each pair (aₖ, bₖ) by one angle: a Givens rotation."""
+    for k in range(len(a)):
+        a[k], b[k] = cos * a[k] + sin * b[k], cos * b[k] - sin * a[k]
+
+
+@in_numpy(rotate)
+def _rotate(a: np.ndarray, b: np.ndarray, cos: float, sin: float) -> None:
+    a[:], b[:] = cos * a + sin * b, cos * b - sin * a
+
+
 @compiled
 def gather(matrix: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
     """matrix[rows][:, columns]. A negative row is left for the caller to fill."""
@@ -44,6 +110,11 @@ def gather(matrix: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndar
             for j in range(len(columns)):
                 row[j] = source[np.uint64(columns[j])]
     return block
+
+
+@in_numpy(gather)
+def _gather(matrix: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    return matrix[np.maximum(rows, 0)[:, None], columns]
 
 
 @compiled
@@ -62,3 +133,8 @@ def argmax(values: np.ndarray) -> int:
         if bits[k] == largest:
             return k
     return 0
+
+
+@in_numpy(argmax)
+def _argmax(values: np.ndarray) -> int:
+    return int(values.argmax())

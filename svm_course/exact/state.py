@@ -1,42 +1,16 @@
 """A point β of the dual on its way to the optimum, with its residuals kept up to date."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
 from svm_course._support.inputs import EPS
-from svm_course._support.jit import compiled, vectorized
+from svm_course._support.jit import compiled, in_numpy
 from svm_course.exact.active_set import rebalance
 from svm_course.exact.careful import careful_product, careful_sum
 from svm_course.exact.gram import FeatureGram, Gram, KernelGram
+from svm_course.exact.survey import EXACT, Survey, measure
 from svm_course.problem import Problem
-
-EXACT = 1e-11  # the KKT violation at which solvers stop, where rounding allows
-
-
-class Survey(NamedTuple):
-    """What the solvers need to know about the current β."""
-
-    lo: float  # the least b that KKT allows,
-    hi: float  # and the greatest; short of the optimum they are crossed
-    tolerance: float  # the violation that counts as none
-    objective: float
-    magnitude: float  # of the terms that are summed into a support vector's score
-    mass: float  # Σ|β|
-    closest: float  # the least distance of a free β from a bound, relative to the largest β
-    free: int
-
-    @property
-    def violation(self) -> float:
-        """How far the limits on b cross: at most 0 at the optimum."""
-        return self.lo - self.hi
-
-    @property
-    def b_interval(self) -> tuple[float, float]:
-        """At the optimum, the limits on b: one point if only rounding parts them."""
-        middle = (self.lo + self.hi) / 2
-        return (middle, middle) if self.hi - self.lo <= 4 * self.tolerance else (self.lo, self.hi)
 
 
 class State:
@@ -53,7 +27,7 @@ class State:
         upper: np.ndarray,
         total: float = 0.0,
     ) -> None:
-        self.gram, self.target, self.total = gram, target, total
+        self.gram, self.target, self.total = gram, target, float(total)
         self.lower, self.upper = lower, upper
         self.features = gram.features if isinstance(gram, FeatureGram) else np.empty((0, 0))
         self.clear()
@@ -71,9 +45,9 @@ class State:
     def survey(self) -> Survey:
         """Measurements of the current β."""
         if self._survey is None:
-            variables = self.beta, self.lower, self.upper, self.residual, self.target
+            variables = self.beta, self.lower, self.upper, self.residual
             scales = self.gram.lengths, self.gram.lift, self.features, self.w
-            self._survey = Survey(*_survey(*variables, *scales))
+            self._survey = Survey(*measure(*variables, self.target, *scales, b_range(*variables)))
         return self._survey
 
     def move(self, indices: np.ndarray, beta: np.ndarray, shift: np.ndarray | None = None) -> None:
@@ -147,39 +121,13 @@ def _assign(
     return moved[:count], change[:count], distance
 
 
-@vectorized
-def _survey(
-    beta: np.ndarray,
-    lower: np.ndarray,
-    upper: np.ndarray,
-    residual: np.ndarray,
-    target: np.ndarray,
-    lengths: np.ndarray,
-    lift: float,
-    features: np.ndarray,
-    w: np.ndarray,
-) -> tuple[float, float, float, float, float, float, float, int]:
-    objective = mass = largest = longest = reach = magnitude = 0.0
-    closest, free = math.inf, 0
-    for i in range(len(beta)):
-        room = min(beta[i] - lower[i], upper[i] - beta[i])
-        if room > 0:
-            closest, free = min(closest, room), free + 1
-        if beta[i] != 0:
-            objective -= beta[i] * (target[i] + residual[i]) / 2
-            mass, largest = mass + abs(beta[i]), max(largest, abs(beta[i]))
-            length = max(lengths[i], lift)
-            longest, reach = max(longest, length), reach + length * abs(beta[i])
-            terms = 0.0
-            for k in range(len(w)):
-                terms += abs(features[i, k] * w[k])
-            magnitude = max(magnitude, terms)
-    reach *= longest  # the most that Σβk(x, z) could be
-    magnitude = magnitude if len(w) else reach
-    lo, hi = b_range(beta, lower, upper, residual)
-    b = min(abs(lo), abs(hi), 2 + magnitude)
-    tolerance = EXACT * min(1.0, reach) + 2 * EPS * magnitude + 8 * EPS * b
-    return lo, hi, tolerance, objective, magnitude, mass, closest / largest, free
+@in_numpy(_assign)
+def _assign_at_once(
+    beta: np.ndarray, indices: np.ndarray, values: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, float]:
+    change = values - beta[indices]
+    beta[indices] = values
+    return indices[change != 0], change[change != 0], np.abs(change).sum()
 
 
 @compiled
@@ -193,6 +141,14 @@ def b_range(
         falling = residual[k] if beta[k] > lower[k] else math.inf
         lo, hi = rising if rising > lo else lo, falling if falling < hi else hi
     return lo, hi
+
+
+@in_numpy(b_range)
+def _b_range(
+    beta: np.ndarray, lower: np.ndarray, upper: np.ndarray, residual: np.ndarray
+) -> tuple[float, float]:
+    rising, falling = residual[beta < upper], residual[beta > lower]
+    return rising.max(initial=-math.inf), falling.min(initial=math.inf)
 
 
 def heavier_label(problem: Problem) -> float:

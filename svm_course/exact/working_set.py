@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svm_course._support.jit import compiled
+from svm_course._support.jit import compiled, in_numpy
 from svm_course.exact.loops import argmax
 from svm_course.exact.state import State
 
@@ -44,6 +44,20 @@ def _violations(
     return violations, count
 
 
+@in_numpy(_violations)
+def _violations_at_once(
+    beta: np.ndarray,
+    bound: np.ndarray,
+    residual: np.ndarray,
+    taken: np.ndarray,
+    b: float,
+    sign: float,
+) -> tuple[np.ndarray, int]:
+    last = -1e290 * np.arange(1, len(beta) + 1)
+    violations = np.where((beta != bound) & ~taken, sign * (residual - b), last)
+    return violations, int(np.count_nonzero(violations > 0))
+
+
 @compiled
 def _take_spread(taken: np.ndarray, violations: np.ndarray, count: int, wanted: int) -> None:
     """Take the worst violator and an even sample of the rest.
@@ -55,3 +69,9 @@ def _take_spread(taken: np.ndarray, violations: np.ndarray, count: int, wanted: 
         credit += wanted * (violations[k] > 0)
         if credit >= count:
             taken[k], credit = True, credit - count
+
+
+@in_numpy(_take_spread)
+def _take_at_once(taken: np.ndarray, violations: np.ndarray, count: int, wanted: int) -> None:
+    taken[violations.argmax()] = True
+    taken[np.flatnonzero(violations > 0)[(np.arange(1, wanted + 1) * count - 1) // wanted]] = True

@@ -2,12 +2,12 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 import numpy as np
 
 from svm_course._support.inputs import EPS, as_vector, require_at_most, whole
+from svm_course._support.numerics import pivoted_cholesky
 from svm_course.kernels.base import Kernel, as_kernel
 from svm_course.kernels.definite import SAMPLE, eigenpairs, require_usable, with_positive_leaders
 
@@ -86,13 +86,12 @@ def mercer_expansion(X: Any, kernel: Any) -> Expansion:
 
 def _eigenpairs_of_range(K: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """`eigenpairs`, perhaps without those that are 0. Smooth kernels have little else."""
-    from scipy.linalg.lapack import dpstrf
-
-    factor = partial(dpstrf, tol=8 * EPS * K.diagonal().max(), lower=True)
-    if not 0 < factor(K[::2, ::2])[2] < 0.4 * len(K):  # the rank on half the points
+    cutoff = 8 * EPS * K.diagonal().max()
+    rank_on_half = len(pivoted_cholesky(K[::2, ::2].copy(), cutoff)[0])
+    if not 0 < rank_on_half < 0.4 * len(K):
         return eigenpairs(K)
-    triangle, order, rank, _ = factor(K.T)
-    root = np.tril(triangle[:, :rank])[np.argsort(order)]  # K = root·rootᵀ
+    triangle, order = pivoted_cholesky(K, cutoff)
+    root = np.triu(triangle).T[np.argsort(order)]  # K = root·rootᵀ
     vectors, sizes, _ = np.linalg.svd(root, full_matrices=False)
     return sizes**2, with_positive_leaders(vectors)
 

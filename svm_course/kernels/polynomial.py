@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from svm_course._support.inputs import finite, whole
-from svm_course._support.jit import compiled
+from svm_course._support.jit import compiled, in_numpy
 from svm_course.kernels.base import Kernel, tiles
 
 MAX_DEGREE = 100
@@ -105,6 +105,15 @@ def _multiply_out(
             row = rows[chosen]
             for i in range(len(feature)):
                 feature[i] *= row[i]
+
+
+@in_numpy(_multiply_out)
+def _multiply_at_once(
+    features: np.ndarray, rows: np.ndarray, choices: np.ndarray, scales: np.ndarray
+) -> None:
+    features[:] = scales[:, None]
+    for chosen in choices.T:
+        features *= rows[chosen]
 
 
 @lru_cache(maxsize=8)

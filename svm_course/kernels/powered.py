@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svm_course._support.inputs import positive
-from svm_course._support.jit import compiled
+from svm_course._support.jit import compiled, in_numpy
 from svm_course.kernels.base import AxisProduct
 
 
@@ -48,4 +48,12 @@ def _sums_of_powers(X: np.ndarray, columns: np.ndarray, q: float) -> np.ndarray:
             else:
                 for j in range(m):
                     row[j] += abs(x - column[j]) ** q
+    return sums
+
+
+@in_numpy(_sums_of_powers)
+def _sums_at_once(X: np.ndarray, columns: np.ndarray, q: float) -> np.ndarray:
+    sums = np.zeros((len(X), columns.shape[1]))
+    for k in range(len(columns)):
+        sums += np.abs(X[:, k, None] - columns[k]) ** q
     return sums

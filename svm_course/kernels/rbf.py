@@ -4,11 +4,12 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
 
 from svm_course._support.inputs import positive
-from svm_course._support.jit import compiled
+from svm_course._support.jit import compiled, in_numpy
 from svm_course.kernels.base import AxisProduct
 
 
@@ -33,7 +34,7 @@ class RBF(AxisProduct):
         center = Z.mean(axis=0)
         moved = Z - center
         z_terms = self.gamma * np.einsum("ij,ij->i", moved, moved)
-        writable = cache(Z.copy)  # numba compiles anew for a read-only array
+        writable = cache(Z.copy)  # The compiled loop takes no read-only array.
         wide = Z.shape[1] > len(Z) / 2  # then it pays to let BLAS use a Gram matrix's symmetry
 
         def by_products(X: np.ndarray) -> np.ndarray:
@@ -73,6 +74,11 @@ def _exp(x: float) -> float:
     return float(series * power) if x > -230 else 0.0
 
 
+@in_numpy(_exp)
+def _exp_at_once(x: np.ndarray) -> np.ndarray:
+    return np.where(x > -230, np.exp(np.maximum(x, -230)), 0.0)
+
+
 @compiled
 def _by_differences(X: np.ndarray, columns: np.ndarray, gamma: float) -> np.ndarray:
     p, m = columns.shape
@@ -90,6 +96,14 @@ def _by_differences(X: np.ndarray, columns: np.ndarray, gamma: float) -> np.ndar
     return values
 
 
+@in_numpy(_by_differences)
+def _differences_at_once(X: np.ndarray, columns: np.ndarray, gamma: float) -> Any:
+    squares: Any = 0.0
+    for k in range(len(columns)):
+        squares += (X[:, k, None] - columns[k]) ** 2
+    return _exp(-gamma * squares)
+
+
 @compiled
 def _from_products(
     values: np.ndarray, scale: float, x_terms: np.ndarray, z_terms: np.ndarray
@@ -99,6 +113,11 @@ def _from_products(
         for j in range(len(row)):
             exponent = scale * row[j] - x_term - z_terms[j]
             row[j] = _exp(exponent if exponent < 0 else 0.0)
+
+
+@in_numpy(_from_products)
+def _products_at_once(values: Any, scale: float, x_terms: Any, z_terms: np.ndarray) -> None:
+    values[:] = _exp(np.fmin(scale * values - x_terms[:, None] - z_terms, 0.0))
 
 
 @compiled
@@ -119,3 +138,12 @@ def _redo_neighbors(
                 for feature in range(X.shape[1]):
                     distance += (X[k, feature] - Z[j, feature]) ** 2
                 row[j] = _exp(-gamma * distance)
+
+
+@in_numpy(_redo_neighbors)
+def _redo_by_rows(
+    values: np.ndarray, far: np.ndarray, x_terms: np.ndarray, X: Any, Z: Any, gamma: float
+) -> None:
+    for x, i in zip(X, far, strict=True):
+        large = (values[i] * x_terms[i] > _FAR) | (x_terms[i] > 1e12)
+        values[i, large] = _exp(-gamma * ((x - Z[large]) ** 2).sum(axis=1))

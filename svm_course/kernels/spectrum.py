@@ -45,6 +45,8 @@ class Spectrum(Kernel):
     def against(self, Z: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
         vocabulary = _Vocabulary(Z, self.length)
         known = vocabulary.own_counts
+        if isinstance(known, np.ndarray):
+            return lambda X: vocabulary.counts(X) @ known.T
         dense = known.nnz >= DENSE * known.shape[0] * known.shape[1]
         columns = known.T.toarray() if dense else known.T.tocsr()
 
@@ -55,7 +57,8 @@ class Spectrum(Kernel):
         return rows
 
     def diagonal(self, X: np.ndarray) -> np.ndarray:
-        return _Vocabulary(X, self.length).own_counts.power(2).sum(axis=1)
+        counts = _Vocabulary(X, self.length).own_counts
+        return (counts * counts).sum(axis=1)
 
 
 class _Vocabulary:
@@ -74,9 +77,7 @@ class _Vocabulary:
         self.own_counts = self.counts(texts)
 
     def counts(self, texts: np.ndarray) -> Any:
-        """How often each word occurs in each text, as a sparse matrix. The first call learns."""
-        from scipy.sparse import csr_array
-
+        """How often each word occurs in each text, as a matrix. The first call lists the words."""
         digits = self._digit.take(_code_points(texts), mode="clip")
         rows, starts = _places(texts, self._length)
         words = np.zeros(len(rows), dtype=np.int64)
@@ -91,8 +92,18 @@ class _Vocabulary:
                 ranks = np.searchsorted(self._numbers[piece], words)
                 known = self._numbers[piece][ranks] == words
                 rows, starts, words = rows[known], starts[known], ranks[known]
-        shape = (len(texts), len(self._numbers[-1]))
-        return csr_array((np.ones(len(rows)), (rows, words)), shape=shape)
+        return _tally(rows, words, (len(texts), len(self._numbers[-1])))
+
+
+def _tally(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> Any:
+    """How often each (row, column) occurs: a sparse matrix, or a dense one without SciPy."""
+    try:
+        from scipy.sparse import csr_array
+    except ImportError:
+        counts = np.zeros(shape)
+        np.add.at(counts, (rows, columns), 1)
+        return counts
+    return csr_array((np.ones(len(rows)), (rows, columns)), shape=shape)
 
 
 def _code_points(texts: np.ndarray) -> np.ndarray:

@@ -8,6 +8,7 @@ import math
 import numpy as np
 
 from svm_course._support.inputs import EPS
+from svm_course._support.numerics import cholesky, cholesky_solve
 from svm_course.errors import PrecisionError
 from svm_course.losses import Loss
 
@@ -49,11 +50,9 @@ def _within_the_span(
     A: np.ndarray, loss: Loss, lam: float, theta: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """The best w is a combination of the points, so n coordinates do for more than n features."""
-    from scipy.linalg import qr
-
     # With the largest features first, the factorization keeps the digits of the small ones.
     order = np.argsort(-np.abs(A[:, :-1]).max(axis=0))
-    basis, coordinates = qr(A.take(order, axis=1).T, mode="economic", check_finite=False)
+    basis, coordinates = np.linalg.qr(A.take(order, axis=1).T)
     start = np.append(theta[order] @ basis, theta[-1])
     short, pull = newton(np.column_stack([coordinates.T, A[:, -1]]), loss, lam, start)
     theta = np.full(len(theta), short[-1])
@@ -115,8 +114,6 @@ def _newton_step(
     A: np.ndarray, curvature: np.ndarray, stiffness: np.ndarray, gradient: np.ndarray
 ) -> np.ndarray:
     """Solve RᵀR·step = −gradient, where RᵀR is the Hessian."""
-    from scipy.linalg.lapack import dpotrf, dpotrs
-
     diagonal = stiffness.copy()
     diagonal[-1] = EPS * abs(gradient[-1]) + TINY  # in case no point gives b any curvature
     bent = curvature > 0
@@ -125,11 +122,11 @@ def _newton_step(
     )
     hessian = root.T @ root
     hessian.flat[:: len(hessian) + 1] += diagonal
-    R, failed = dpotrf(hessian)
-    if failed or not (R.diagonal() ** 2 > SOUND * hessian.diagonal()).all():
+    least = SOUND * hessian.diagonal()
+    if (R := cholesky(hessian)) is None or not (R.diagonal() ** 2 > least).all():
         # Forming the Hessian squared the condition number, and this time that mattered.
-        R = np.linalg.qr(np.concatenate([root, np.diag(np.sqrt(diagonal))]), mode="r")
-    return -dpotrs(R, gradient)[0]
+        R = np.asarray(np.linalg.qr(np.vstack([root, np.diag(np.sqrt(diagonal))]), mode="r"))
+    return -cholesky_solve(R, gradient)
 
 
 def _step_length(

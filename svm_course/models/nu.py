@@ -16,6 +16,7 @@ import numpy as np
 
 from svm_course._support.display import Rows, number
 from svm_course._support.inputs import EPS, require_at_most
+from svm_course._support.numerics import root
 from svm_course.errors import PrecisionError
 from svm_course.exact.gram import SMALL, Gram, KernelGram, gram_of
 from svm_course.exact.state import state_of
@@ -161,8 +162,6 @@ def _root(excess: Callable[[float], float], t: float, stride: float, least: floa
 
     It is looked for from t, in growing steps of which the first is the fraction `stride`.
     """
-    from scipy.optimize import brentq
-
     sign, before = math.copysign(1, excess(t)), t
     try:
         while excess(t) * sign > 0:
@@ -172,7 +171,7 @@ def _root(excess: Callable[[float], float], t: float, stride: float, least: floa
             stride = min(10 * stride, 2 * stride + 1, 31)
     except PrecisionError:
         return None
-    return brentq(excess, t, before, xtol=1e-300, rtol=16 * EPS) if excess(t) else t
+    return root(excess, t, before) if excess(t) else t
 
 
 def _share(sol: Solution) -> float:

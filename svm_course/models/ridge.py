@@ -7,6 +7,7 @@ import numpy as np
 
 from svm_course._support.display import Rows, Tabular, number
 from svm_course._support.inputs import EPS, as_vector, column_names, positive, require_at_most
+from svm_course._support.numerics import cholesky, cholesky_solve
 from svm_course.errors import PrecisionError
 from svm_course.kernels import Kernel, Linear, as_kernel
 from svm_course.kernels.base import tiles
@@ -77,8 +78,6 @@ def _by_features(features: np.ndarray, y: np.ndarray, lam: float) -> tuple[np.nd
 
 
 def _by_gram(kernel: Kernel, X: np.ndarray, y: np.ndarray, lam: float) -> np.ndarray:
-    from scipy.linalg.lapack import dposv
-
     n = len(X)
     if X.size > n * n / 8:  # with so many features, one large product is the quickest
         system = kernel.matrix(X, X)
@@ -88,8 +87,8 @@ def _by_gram(kernel: Kernel, X: np.ndarray, y: np.ndarray, lam: float) -> np.nda
             system[part, part.start :] = kernel.matrix(X[part], X[part.start :])
     system.flat[:: n + 1] += lam
     largest = system.diagonal().max()
-    _, beta, failed = dposv(system.T, y, lower=True, overwrite_a=True)
-    if failed or EPS * largest * np.abs(beta).sum() > NOISE * np.abs(y).max():
+    beta = None if (R := cholesky(system)) is None else cholesky_solve(R, y)
+    if beta is None or EPS * largest * np.abs(beta).sum() > NOISE * np.abs(y).max():
         raise PrecisionError(
             f"lam = {lam:g} is lost in the rounding of kernel values as large as {largest:.3g}. "
             "Raise lam, or scale the features to about 1."

@@ -18,7 +18,7 @@ from svm_course._support.progress import progress
 from svm_course.exact.active_set import OPTIMAL, Block, move_weights, pivot, rebalance
 from svm_course.exact.factor import Factor, remove
 from svm_course.exact.gram import Gram, gram_of
-from svm_course.exact.loops import add
+from svm_course.exact.loops import add, copy
 from svm_course.exact.settle import RESIDUE, open_block, settle
 from svm_course.exact.state import b_range, state_of
 from svm_course.selection.held_out import HeldOut
@@ -114,10 +114,10 @@ def _offset_without(i: int, full: Factor, factor: Factor, start: Block, toleranc
     block = Block(beta, lower, upper, start.residual.copy(), start.shift.copy(), start.ray)
     beta[i] = lower[i] = upper[i] = 0.0
     rebalance(beta, lower, upper, 0.0)
-    for k in range(len(beta)):
-        if beta[k] != start.beta[k] and factor.explicit:
+    for k in np.flatnonzero(beta != start.beta):
+        if factor.explicit:
             move_weights(factor, block, beta[k] - start.beta[k], factor.matrix[k])
-        elif beta[k] != start.beta[k]:
+        else:
             add(block.residual, start.beta[k] - beta[k], factor.matrix[k])
 
     status, tolerance, _ = pivot(factor, block, tolerance, 2 * len(beta) + 20)
@@ -125,20 +125,15 @@ def _offset_without(i: int, full: Factor, factor: Factor, start: Block, toleranc
     if status != OPTIMAL or not lo - hi < CLEAR / 100 or not math.isfinite(lo + hi):
         return math.nan
     # Free points pin b, so one of them must be free beyond doubt.
-    largest = room = 0.0
-    for k in range(len(beta)):
-        largest = max(largest, abs(start.beta[k]))
-        room = max(room, min(beta[k] - lower[k], upper[k] - beta[k]))
+    largest, room = np.abs(start.beta).max(), np.minimum(beta - lower, upper - beta).max()
     return math.nan if 0 < room <= RESIDUE * largest else (lo + hi) / 2 - block.residual[i]
 
 
 @compiled
-def _copy_factor(source: Factor, copy: Factor) -> None:
-    m = copy.size[0] = source.size[0]
+def _copy_factor(source: Factor, target: Factor) -> None:
+    m = target.size[0] = source.size[0]
     for i in range(m):
-        copy.basis[i] = source.basis[i]
-        old, new = source.R[i, i:m], copy.R[i, i:m]
-        for k in range(m - i):
-            new[k] = old[k]
-        for k in range(source.Q.shape[1]):
-            copy.Q[i, k] = source.Q[i, k]
+        target.basis[i] = source.basis[i]
+        copy(target.R[i, i:m], source.R[i, i:m])
+        if source.explicit:
+            copy(target.Q[i], source.Q[i])

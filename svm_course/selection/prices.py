@@ -13,11 +13,13 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
-from scipy import optimize, sparse
 
 from svm_course._support.display import Rows, number
+from svm_course._support.numerics import root
 from svm_course.errors import NotSeparableError, PrecisionError
 from svm_course.exact.gram import FeatureGram
+from svm_course.exact.settle import settle
+from svm_course.exact.state import State
 from svm_course.kernels import Linear
 from svm_course.problem import Problem
 from svm_course.selection.free_slack import at_price_zero
@@ -112,33 +114,39 @@ def spend(problem: Problem, t: float, guess: float | None = None) -> BudgetSolut
 def price_interval(sol: Solution) -> Interval:
     """Every price at which this w and b stay optimal.
 
-    As C changes, a point inside the margin keeps α = C, and one beyond it keeps α = 0. The points
-    on the margin must absorb the change in Σαy and Σαyx with 0 ≤ α ≤ C. How far they can is a
-    linear program in the changes of their alphas and of the price, all in units of C.
+    As C changes, a point inside the margin keeps α = C, one beyond it keeps α = 0, and those on
+    it may have any α between. So w/C must lie in a polytope: the sums Σβx with Σβ = 0, for
+    β = αy/C. The interval is where the ray through w crosses it. From either end of the ray, find
+    the polytope's nearest point, and move up to the plane that touches the polytope there.
     """
-    on, inside = sol.margins == 1, sol.margins < 1
-    origin = np.median(sol.X[on | inside], axis=0)
-    forces = sol.y[:, None] * np.column_stack([sol.X - origin, np.ones(len(sol.y))])
-    balance = np.column_stack([forces[on].T, forces[inside].sum(axis=0)])
-    sizes = np.abs(forces[on | inside]).max(axis=0)
-    share, count = sol.alpha[on] / sol.C, int(on.sum())
+    if not sol.norm:
+        return 0.0, math.inf
+    used = sol.margins <= 1
+    y, inside, X = sol.y[used], sol.margins[used] < 1, sol.X[used]
+    # Rescaling a feature and its entry of w alike changes no β, and spares the small features.
+    X = X - np.median(X, axis=0)
+    sizes = np.where(X.any(axis=0), np.abs(X).max(axis=0), 1.0)
+    gram, w = FeatureGram(Linear(), X / sizes), sol.w / sizes
+    lower, upper = np.where(inside, y, np.minimum(y, 0)), np.where(inside, y, np.maximum(y, 0))
+    if inside.all():
+        return sol.C, sol.C
 
-    def furthest(direction: float) -> float:
-        result = optimize.linprog(
-            np.append(np.zeros(count), -direction),
-            A_ub=sparse.hstack([sparse.eye(count), -np.ones((count, 1))]),
-            b_ub=1 - share,
-            A_eq=balance[sizes > 0] / sizes[sizes > 0, None],
-            b_eq=np.zeros(np.count_nonzero(sizes)),
-            bounds=[(-least, None) for least in (*share, 1.0)],
-            options={"presolve": False, "primal_feasibility_tolerance": 1e-10},
-        )
-        if result.status not in (0, 3):  # neither solved nor unbounded
-            raise _too_coarse()
-        return sol.C * (1 + float(result.x[-1])) if result.status == 0 else math.inf
+    def crossing(inverse: float) -> float:
+        """The 1/C at which the ray enters the polytope, coming from this value of 1/C."""
+        for _ in range(100):
+            state = State(gram, gram.features @ (inverse * w), lower, upper)
+            state.jump(sol.beta[used] / sol.C)
+            settle(state)
+            gap = inverse * w - state.w
+            if np.abs(gap).max() <= 1e-10 or abs(inverse * sol.C - 1) <= SAME:
+                return inverse
+            inverse -= (gap @ gap) / (gap @ w)
+        raise _too_coarse()
 
-    lo, hi = furthest(-1), furthest(1)
-    return (sol.C, sol.C) if hi - lo <= SAME * sol.C else (lo, hi)
+    beyond = 2 * np.abs(gram.features @ w).sum() / (w @ w)  # No β in the box reaches this far.
+    least, most = crossing(0.0) if inside.any() else 0.0, crossing(beyond)
+    lo, hi = 1 / most, 1 / least if least else math.inf
+    return (sol.C, sol.C) if hi - lo <= 4 * SAME * sol.C else (float(lo), float(hi))
 
 
 def _fitter(problem: Problem) -> tuple[Fitter, float]:
@@ -162,7 +170,7 @@ def _raise_price(at: Fitter, C: float, t: float) -> Solution:
             return sol
         C = 4 * price_interval(sol)[1]
         if math.inf == C:
-            try:  # the linear program cannot see a hairline gap between the classes
+            try:  # price_interval cannot see a hairline gap between the classes
                 return at(2 * float(at(math.inf).alpha.max()))
             except NotSeparableError:
                 return sol
@@ -176,8 +184,7 @@ def _lower_price(at: Fitter, sol: Solution, t: float) -> Solution:
     dear, cheap = sol.C, sol.C / 4
     while _excess(at(cheap), t) < 0:  # it ends, because t is less than is spent at C = 0
         dear, cheap = cheap, cheap / 4
-    C = optimize.brentq(lambda C: _excess(at(C), t), cheap, dear, xtol=1e-15 * cheap, maxiter=500)
-    return at(C)
+    return at(root(lambda C: _excess(at(C), t), cheap, dear))
 
 
 def _prices_around(at: Fitter, sol: Solution, t: float) -> Interval:

@@ -9,8 +9,8 @@ import math
 
 import numpy as np
 
-from svm_course._support.jit import compiled
-from svm_course.exact.loops import argmax
+from svm_course._support.jit import compiled, in_numpy
+from svm_course.exact.loops import add_difference, argmax
 
 FLAT = 1e-100  # stands in for a curvature of zero, as between two copies of one point
 
@@ -36,9 +36,7 @@ def update_pair(
     # A variable that reaches its bound is set to it, so that rounding leaves no crumb.
     beta[i] = upper[i] if step == room_i else beta[i] + step
     beta[j] = lower[j] if step == room_j else beta[j] - step
-    row_i, row_j = gram[i], gram[j]
-    for k in range(len(residual)):
-        residual[k] -= step * (row_i[k] - row_j[k])
+    add_difference(residual, -step, gram[i], gram[j])  # residual −= step·(Kᵢ − Kⱼ)
     return step
 
 
@@ -53,27 +51,68 @@ def smo(
     most: int,
 ) -> int:
     """Update pairs until none violates KKT by over `tolerance`, or `most` times. Count them."""
-    n = len(beta)
-    merit, diagonal = np.empty(n), np.empty(n)
-    for k in range(n):
-        diagonal[k] = gram[k, k]
-
+    diagonal, merit = np.diag(gram).copy(), np.empty(len(beta))
     for steps in range(most):
         # Raise the variable with the steepest slope.
-        for k in range(n):
-            merit[k] = residual[k] if beta[k] < upper[k] else -math.inf
-        i = argmax(merit)
+        i = steepest(beta, upper, residual, merit)
 
         # Lower the one that, paired with it, promises the most: slope² / curvature.
-        highest, row, own, violators = merit[i], gram[i], diagonal[i], 0
-        for k in range(n):
-            slope = highest - residual[k]
-            curvature = own + diagonal[k] - 2 * row[k]
-            gain = slope * slope / (curvature if curvature > FLAT else FLAT)
-            violates = (beta[k] > lower[k]) & (slope > tolerance)
-            merit[k] = gain if violates else 0.0
-            violators += violates
-        if violators == 0:
+        j = best_partner(gram[i], diagonal, beta, lower, residual, i, tolerance, merit)
+        if j < 0 or beta[i] >= upper[i]:
             return steps
-        update_pair(gram, beta, lower, upper, residual, i, argmax(merit))
+        update_pair(gram, beta, lower, upper, residual, i, j)
     return most
+
+
+@compiled
+def steepest(beta: np.ndarray, upper: np.ndarray, residual: np.ndarray, merit: np.ndarray) -> int:
+    """The variable with the highest residual among those that can rise. `merit` is scratch."""
+    for k in range(len(beta)):
+        merit[k] = residual[k] if beta[k] < upper[k] else -math.inf
+    return argmax(merit)
+
+
+@in_numpy(steepest)
+def _steepest(beta: np.ndarray, upper: np.ndarray, residual: np.ndarray, merit: np.ndarray) -> int:
+    return int(np.where(beta < upper, residual, -math.inf).argmax())
+
+
+@compiled
+def best_partner(
+    row: np.ndarray,
+    diagonal: np.ndarray,
+    beta: np.ndarray,
+    lower: np.ndarray,
+    residual: np.ndarray,
+    i: int,
+    tolerance: float,
+    merit: np.ndarray,
+) -> int:
+    """The variable to lower as βᵢ rises, or −1 if no slope is above `tolerance`."""
+    highest, own, violators = residual[i], diagonal[i], 0
+    for k in range(len(beta)):
+        slope = highest - residual[k]
+        curvature = own + diagonal[k] - 2 * row[k]
+        gain = slope * slope / (curvature if curvature > FLAT else FLAT)
+        violates = (beta[k] > lower[k]) & (slope > tolerance)
+        merit[k] = gain if violates else 0.0
+        violators += violates
+    return argmax(merit) if violators else -1
+
+
+@in_numpy(best_partner)
+def _best_partner(
+    row: np.ndarray,
+    diagonal: np.ndarray,
+    beta: np.ndarray,
+    lower: np.ndarray,
+    residual: np.ndarray,
+    i: int,
+    tolerance: float,
+    merit: np.ndarray,
+) -> int:
+    slope = residual[i] - residual
+    gain = slope * slope / np.maximum(diagonal[i] + diagonal - 2 * row, FLAT)
+    violates = (beta > lower) & (slope > tolerance)
+    j = int(np.where(violates, gain, -1.0).argmax())
+    return j if violates[j] else -1

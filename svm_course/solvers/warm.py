@@ -22,17 +22,12 @@ def carry_over(start: Solution, problem: Problem) -> np.ndarray:
 @compiled
 def _fit_into(alpha: np.ndarray, y: np.ndarray, ceiling: np.ndarray) -> np.ndarray:
     """Clip alpha, then shrink the heavier class toward Σαy = 0, sparing its points at C."""
-    excess = spare = 0.0
-    for i in range(len(y)):
-        alpha[i] = ceiling[i] if alpha[i] > ceiling[i] * (1 - 1e-12) else max(alpha[i], 0.0)
-        excess += alpha[i] * y[i]
-    for i in range(len(y)):
-        spare += alpha[i] * (y[i] * excess > 0 and alpha[i] < ceiling[i])
-    for i in range(len(y)):
-        if y[i] * excess > 0 and 0 < alpha[i] < ceiling[i]:
-            alpha[i] *= max(0.0, 1 - abs(excess) / spare)
-        alpha[i] *= y[i]
-    return alpha
+    alpha = np.where(alpha > ceiling * (1 - 1e-12), ceiling, np.maximum(alpha, 0.0))
+    excess = (alpha * y).sum()
+    movable = alpha * ((y * excess > 0) & (alpha < ceiling))
+    if movable.any():
+        alpha -= movable * min(1.0, abs(excess) / movable.sum())
+    return alpha * y
 
 
 def _match(old: np.ndarray, alpha: np.ndarray, new: np.ndarray) -> np.ndarray:

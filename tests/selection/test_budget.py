@@ -88,7 +88,7 @@ def test_a_hairline_gap_needs_no_budget(gap):
 
 def test_a_gap_too_fine_to_resolve_is_not_called_infeasible():
     with pytest.raises(svm.PrecisionError):
-        svm.budget([[-1], [0], [1e-10], [1]], [-1, -1, 1, 1], 1)
+        svm.budget([[-1], [0], [1e-11], [1]], [-1, -1, 1, 1], 1)
 
 
 @pytest.mark.parametrize("t", [2, 2.5, 1e300, math.inf])

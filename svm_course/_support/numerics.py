@@ -1,0 +1,89 @@
+"""Cholesky's factorization and a root finder. LAPACK's versions are used where SciPy is present."""
+
+import math
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from svm_course._support.inputs import EPS
+
+
+@cache
+def _lapack() -> Any:
+    try:
+        from scipy.linalg import lapack
+    except ImportError:
+        return None
+    return lapack
+
+
+def cholesky(A: np.ndarray) -> np.ndarray | None:
+    """The upper triangular R with RᵀR = A, or None if there is none. A may be overwritten.
+
+    Only the upper triangle of A is read, and only that of R may be.
+    """
+    if lapack := _lapack():
+        L, failed = lapack.dpotrf(A.T, lower=True, clean=False, overwrite_a=True)
+        return None if failed else L.T
+    try:
+        return np.linalg.cholesky(A.T).T
+    except np.linalg.LinAlgError:
+        return None
+
+
+def cholesky_solve(R: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """The x with RᵀRx = b, for an upper triangular R."""
+    if lapack := _lapack():
+        return lapack.dpotrs(R.T, b, lower=True)[0]
+    x = np.array(b, dtype=float)
+    for i in range(len(x)):
+        x[i] = (x[i] - R[:i, i] @ x[:i]) / R[i, i]
+    for i in reversed(range(len(x))):
+        x[i] = (x[i] - R[i, i + 1 :] @ x[i + 1 :]) / R[i, i]
+    return x
+
+
+def pivoted_cholesky(A: np.ndarray, cutoff: float) -> tuple[np.ndarray, np.ndarray]:
+    """R and an order of the points with RᵀR = A[order][:, order]. A may be overwritten.
+
+    Each step takes the point farthest from the span of those before, until no squared distance
+    is above `cutoff`. So R has as many rows as A has rank. Only its upper triangle may be read.
+    """
+    if lapack := _lapack():
+        L, order, rank, _ = lapack.dpstrf(A.T, tol=cutoff, lower=True, overwrite_a=True)
+        return L.T[:rank], order - 1
+    R, rest = np.empty(A.shape), A.diagonal().copy()
+    chosen: list[int] = []
+    while rest[j := int(rest.argmax())] > cutoff:
+        k = len(chosen)
+        R[k] = (A[j] - R[:k, j] @ R[:k]) / math.sqrt(rest[j])
+        R[k, j] = math.sqrt(rest[j])
+        rest -= R[k] ** 2
+        rest[j] = -math.inf
+        chosen.append(j)
+    order = np.append(np.array(chosen, dtype=int), np.flatnonzero(rest > -math.inf))
+    return R[: len(chosen)].take(order, axis=1), order
+
+
+def root(f: Callable[[float], float], a: float, b: float) -> float:
+    """Where f is 0, between two positive numbers at which its signs differ.
+
+    This is Dekker's method: the secant through the last two points, or bisection where that is
+    slow. On a piecewise linear f it lands on the root once two points lie on the root's piece.
+    """
+    (fa, fb), widths = (f(a), f(b)), [math.inf] * 3
+    before, f_before = a, fa
+    while fa and fb and abs(a - b) > 16 * EPS * max(a, b):
+        if abs(fa) < abs(fb):
+            (before, f_before), (a, fa, b, fb) = (b, fb), (b, fb, a, fa)
+        middle = (a + b) / 2
+        x = b - fb * (b - before) / (fb - f_before) if fb != f_before else middle
+        if not min(b, middle) < x < max(b, middle) or abs(a - b) > widths[-3] / 2:
+            x = middle
+        widths.append(abs(a - b))
+        (before, f_before), (b, fb) = (b, fb), (x, f(x))
+        if (fb > 0) == (fa > 0):
+            a, fa = before, f_before
+    return a if abs(fa) < abs(fb) else b

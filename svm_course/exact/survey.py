@@ -1,0 +1,122 @@
+"""Measure a point β of the dual: how far it is from optimal, and how much of that is rounding."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from svm_course._support.inputs import EPS
+from svm_course._support.jit import compiled, in_numpy, vectorized
+
+EXACT = 1e-11  # the KKT violation at which solvers stop, where rounding allows
+
+
+class Survey(NamedTuple):
+    """What the solvers need to know about the current β."""
+
+    lo: float  # the least b that KKT allows,
+    hi: float  # and the greatest; short of the optimum they are crossed
+    tolerance: float  # the violation that counts as none
+    objective: float
+    magnitude: float  # of the terms that are summed into a support vector's score
+    mass: float  # Σ|β|
+    closest: float  # the least distance of a free β from a bound, relative to the largest β
+    free: int
+
+    @property
+    def violation(self) -> float:
+        """How far the limits on b cross: at most 0 at the optimum."""
+        return self.lo - self.hi
+
+    @property
+    def b_interval(self) -> tuple[float, float]:
+        """At the optimum, the limits on b: one point if only rounding parts them."""
+        middle = (self.lo + self.hi) / 2
+        return (middle, middle) if self.hi - self.lo <= 4 * self.tolerance else (self.lo, self.hi)
+
+
+@compiled
+def measure(
+    beta: np.ndarray,
+    lower: np.ndarray,
+    upper: np.ndarray,
+    residual: np.ndarray,
+    target: np.ndarray,
+    lengths: np.ndarray,
+    lift: float,
+    features: np.ndarray,
+    w: np.ndarray,
+    limits: tuple[float, float],
+) -> tuple[float, float, float, float, float, float, float, int]:
+    """The fields of a Survey, given the limits on b."""
+    objective, mass, largest, longest, reach, magnitude = _sum_over_support(
+        beta, residual, target, lengths, lift, features, w
+    )
+    closest, free = _room_of_free(beta, lower, upper)
+    reach *= longest  # the most that Σβk(x, z) could be
+    magnitude = magnitude if len(w) else reach
+    lo, hi = limits
+    b = min(abs(lo), abs(hi), 2 + magnitude)
+    tolerance = EXACT * min(1.0, reach) + 2 * EPS * magnitude + 8 * EPS * b
+    return lo, hi, tolerance, objective, magnitude, mass, closest / largest, free
+
+
+@vectorized
+def _sum_over_support(
+    beta: np.ndarray,
+    residual: np.ndarray,
+    target: np.ndarray,
+    lengths: np.ndarray,
+    lift: float,
+    features: np.ndarray,
+    w: np.ndarray,
+) -> tuple[float, float, float, float, float, float]:
+    """The objective, Σ|β|, the largest |β|, the longest point, Σ|β|·length and the top Σ|wₖφₖ|."""
+    objective = mass = largest = longest = reach = magnitude = 0.0
+    for i in range(len(beta)):
+        if beta[i] != 0:
+            objective -= beta[i] * (target[i] + residual[i]) / 2
+            mass, largest = mass + abs(beta[i]), max(largest, abs(beta[i]))
+            length = max(lengths[i], lift)
+            longest, reach = max(longest, length), reach + length * abs(beta[i])
+            terms = 0.0
+            for k in range(len(w)):
+                terms += abs(features[i, k] * w[k])
+            magnitude = max(magnitude, terms)
+    return objective, mass, largest, longest, reach, magnitude
+
+
+@in_numpy(_sum_over_support)
+def _sum_at_once(
+    beta: np.ndarray,
+    residual: np.ndarray,
+    target: np.ndarray,
+    lengths: np.ndarray,
+    lift: float,
+    features: np.ndarray,
+    w: np.ndarray,
+) -> tuple[float, float, float, float, float, float]:
+    used = np.flatnonzero(beta)
+    size, length = np.abs(beta[used]), np.maximum(lengths[used], lift)
+    magnitude = (np.abs(features[used]) @ np.abs(w)).max(initial=0) if len(w) else 0.0
+    objective = -beta[used] @ (target + residual)[used] / 2
+    largest, longest = size.max(initial=0), length.max(initial=0)
+    return objective, size.sum(), largest, longest, length @ size, magnitude
+
+
+@compiled
+def _room_of_free(beta: np.ndarray, lower: np.ndarray, upper: np.ndarray) -> tuple[float, int]:
+    """The least distance of a free β from a bound, and how many are free."""
+    closest, free = math.inf, 0
+    for i in range(len(beta)):
+        room = min(beta[i] - lower[i], upper[i] - beta[i])
+        if room > 0:
+            closest, free = min(closest, room), free + 1
+    return closest, free
+
+
+@in_numpy(_room_of_free)
+def _room_at_once(beta: np.ndarray, lower: np.ndarray, upper: np.ndarray) -> tuple[float, int]:
+    room = np.minimum(beta - lower, upper - beta)
+    room = room[room > 0]
+    return room.min(initial=math.inf), len(room)
