@@ -1,22 +1,10 @@
 """Find labs and exercises by name without importing them all, so no lesson waits for the others."""
 
 import difflib
-import re
 from collections.abc import Iterable
-from importlib import resources
 from typing import Any
 
 import lazy_loader
-
-
-def module_sources(package: str) -> dict[str, str]:
-    """The text of each of a package's modules, by its name."""
-    files = sorted(resources.files(package).iterdir(), key=lambda file: file.name)
-    return {
-        file.name.removesuffix(".py"): file.read_text(encoding="utf-8")
-        for file in files
-        if re.fullmatch(r"[a-z]\w*\.py", file.name)
-    }
 
 
 def no_such(kind: str, name: str, known: Iterable[str]) -> AttributeError:

@@ -3,14 +3,18 @@
 import csv
 import io
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from svm_course._support.display import text_table
 from svm_course.cli import lecture, lessons
+from svm_course.cli.marks import Marks, best, read_marks
+from svm_course.exercises.kit import passes
 from svm_course.exercises.kit.feedback import Status
+from svm_course.exercises.kit.passes import Key
 
-CAVEAT = "This is progress as saved in the notebooks. It is not tamper-proof grading."
+CAVEAT = "This is progress as saved in the folder. It is not tamper-proof grading."
 
 # What a spreadsheet would read as a formula, a number, a truth value or a date.
 _NOT_TEXT = re.compile(
@@ -26,41 +30,55 @@ class Row:
 
     folder: Path
     lesson: str
-    statuses: dict[str, Status] = field(default_factory=dict)
+    statuses: Marks = field(default_factory=dict)
     problem: str = ""
 
     def having(self, status: Status) -> list[str]:
-        return sorted(name for name, found in self.statuses.items() if found is status)
+        return sorted(name for (name, _), found in self.statuses.items() if found is status)
 
 
 def read_folders(folders: list[Path]) -> list[Row]:
-    """A row for each lesson, and for any other notebook that has exercises or is damaged."""
+    """A row for each lesson, and for any other notebook that is damaged or adds exercises."""
     course = {p.stem: lessons.checked_exercises(lessons.read(p)) for p in lessons.lesson_paths()}
-    rows = [
-        _read_lesson(folder, lesson, course.get(lesson, set()))
-        for folder in folders
-        for lesson in sorted(course.keys() | {path.stem for path in folder.glob("[!.]*.ipynb")})
-        if not lesson.startswith(lecture.PREFIX)
-    ]
-    return [row for row in rows if row.statuses or row.problem == "damaged"]
+    return [row for folder in folders for row in _rows(folder, course)]
 
 
-def _read_lesson(folder: Path, lesson: str, expected: set[str]) -> Row:
-    path = folder / f"{lesson}.ipynb"
-    try:
-        if not path.is_file():
-            return Row(folder, lesson, dict.fromkeys(expected, Status.NOT_ATTEMPTED), "missing")
-        notebook = lessons.read(path)
-        verdicts = set(lessons.saved_verdicts(notebook))
-        names = expected | lessons.checked_exercises(notebook)
-    except (OSError, ValueError, TypeError, KeyError, AttributeError):
-        return Row(folder, lesson, problem="damaged")
-    # Status lists the best first, so trying out a wrong answer does not undo a right one.
-    best = {
-        name: next((s for s in Status if (name, s) in verdicts), Status.NOT_ATTEMPTED)
-        for name in names
-    }
-    return Row(folder, lesson, best)
+def keep_saved_passes(folder: Path) -> None:
+    """Note the passes that only the notebooks hold, before a run of their cells can wipe them."""
+    found = [marks for marks in _read_notebooks(folder, set()).values() if marks]
+    passes.note(folder, (key for marks in found for key in marks if marks[key] is Status.PASSED))
+
+
+def _read_notebooks(folder: Path, passed: set[Key]) -> dict[str, Marks | None]:
+    """The marks in each notebook but the lecture cuts, by its name. A damaged one has None."""
+    paths = {path.stem: path for path in sorted(folder.glob("[!.]*.ipynb"))}
+    cuts = {lecture.PREFIX + stem for stem in [*paths, *(p.stem for p in lessons.lesson_paths())]}
+    found: dict[str, Marks | None] = {}
+    for stem in sorted(paths.keys() - cuts):
+        try:
+            found[stem] = read_marks(lessons.read(paths[stem]), passed)
+        except (OSError, ValueError, TypeError, KeyError, AttributeError):
+            found[stem] = None
+    return found
+
+
+def _rows(folder: Path, course: dict[str, set[str]]) -> Iterator[Row]:
+    """Each exercise counts once: in its lesson, or else in the first notebook that holds it."""
+    passed = passes.read(folder)
+    notebooks = _read_notebooks(folder, passed)
+    saved = [mark for marks in notebooks.values() for mark in (marks or {}).items()]
+    statuses = best([*saved, *((key, Status.PASSED) for key in passed)])
+    homes = {(name, ""): lesson for lesson, names in course.items() for name in names}
+    for lesson, marks in notebooks.items():
+        homes = dict.fromkeys(marks or (), lesson) | homes
+    for lesson in sorted(course.keys() | notebooks.keys()):
+        keys = [key for key, home in homes.items() if home == lesson]
+        seen = any(key in statuses for key in keys)
+        own = {key: statuses.get(key, Status.NOT_ATTEMPTED) for key in keys}
+        if notebooks.get(lesson, {}) is None:
+            yield Row(folder, lesson, own if seen else {}, "damaged")
+        elif own:
+            yield Row(folder, lesson, own, "" if seen or lesson in notebooks else "missing")
 
 
 def as_table(rows: list[Row]) -> str:

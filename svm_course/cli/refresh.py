@@ -14,7 +14,8 @@ from traitlets.config import Config
 
 import svm_course
 from svm_course.cli.lessons import code_cells, lesson_paths, read, tags
-from svm_course.cli.tidy import fingerprint, tidy
+from svm_course.cli.tidy import tidy
+from svm_course.exercises.kit.naming import fingerprint
 
 TIMING_TAG = "nbval-ignore-output"
 

@@ -1,12 +1,12 @@
 """Strip an executed notebook of all that varies between runs or needs a live kernel."""
 
-import hashlib
 import re
 from collections import Counter
 
 from nbformat import NotebookNode, from_dict
 
 from svm_course.cli.lessons import code_cells
+from svm_course.exercises.kit.naming import fingerprint
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
@@ -17,10 +17,6 @@ _NOTEBOOK_METADATA = {
 _CELL_METADATA = {"alt", "jupyter", "tags", "timed_code"}
 # tqdm's text, with a total and without: "3/10 [00:01<00:02, ...]" and "3it [00:01, ...]".
 _BAR = re.compile(r"\d+(/\d+|\w*) \[\d\d:\d\d[<,][^]]*\]\s*$")
-
-
-def fingerprint(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:8]
 
 
 def tidy(notebook: NotebookNode) -> None:

@@ -1,15 +1,9 @@
 """Exercises that diagnose: ``exercises.signed_distance.check(f)``, ``.hint()``, ``.solution()``.
 
-Each lesson has a module here, and every exercise in it is an attribute of this package.
+Each lesson has a module here. `__init__.pyi` lists the exercises, and a lesson's module is imported
+when one of its exercises is first used.
 """
 
-from svm_course.exercises.kit import catalog as _catalog
-from svm_course.exercises.kit.exercise import Exercise as _Exercise
+from svm_course._support.lookup import attach_with_advice
 
-
-def __getattr__(name: str) -> _Exercise:
-    return _catalog.find(__name__, name)
-
-
-def __dir__() -> list[str]:
-    return sorted(_catalog.everything(__name__))
+__getattr__, __dir__, __all__ = attach_with_advice(__name__, __file__, "exercise")

@@ -1,6 +1,5 @@
 """Exercises for lesson 3, Lagrangian duality."""
 
-import cvxpy as cp
 import numpy as np
 
 from svm_course.exercises.kit import ByHand, Concept, code
@@ -161,8 +160,11 @@ def _pushes_for_distance(anchor: np.ndarray, A: np.ndarray, c: np.ndarray) -> tu
         `x - anchor + A.T @ alpha` is zero, to the solver's accuracy.
     """,
     tolerance=1e-3,
+    needs=["cvxpy"],
 )
 def wall_pushes(anchor: np.ndarray, A: np.ndarray, c: np.ndarray) -> tuple:
+    import cvxpy as cp
+
     x = cp.Variable(len(anchor))
     walls = A @ x <= c
     cp.Problem(cp.Minimize(cp.sum_squares(x - anchor) / 2), [walls]).solve(solver=cp.CLARABEL)

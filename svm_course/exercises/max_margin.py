@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import cvxpy as cp
 import numpy as np
 
 from svm_course.exercises.kit import ByHand, Concept, code
@@ -79,6 +78,8 @@ margin_on_a_line = ByHand(
 
 def _flawed_ball(X: np.ndarray, y: np.ndarray, flaw: str) -> float | None:
     """The program on the unit ball, with one of the usual slips."""
+    import cvxpy as cp
+
     w, b, r = cp.Variable(X.shape[1]), cp.Variable(), cp.Variable()
     scores = X @ w + (0 if flaw == "no b" else b)
     size = {"b in ball": cp.norm(cp.hstack([w, b])), "sum": cp.norm(w, 1)}.get(flaw, cp.norm(w))
@@ -121,8 +122,11 @@ def _flawed_ball(X: np.ndarray, y: np.ndarray, flaw: str) -> float | None:
         optimum lies on the sphere, and this is the first attempt made convex. On other data
         nothing beats $w = 0$, $b = 0$, $r = 0$, which describes no hyperplane at all.""",
     tolerance=1e-3,
+    needs=["cvxpy"],
 )
 def margin_in_a_ball(X: np.ndarray, y: np.ndarray) -> float:
+    import cvxpy as cp
+
     w, b, r = cp.Variable(X.shape[1]), cp.Variable(), cp.Variable()
     constraints = [cp.multiply(y, X @ w + b) >= r, cp.norm(w) <= 1]
     return cp.Problem(cp.Maximize(r), constraints).solve(solver=cp.CLARABEL)

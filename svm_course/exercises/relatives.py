@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import cvxpy as cp
 import numpy as np
 
 import svm_course as svm
@@ -36,6 +35,8 @@ nu_by_hand = ByHand(
 def _nu_variant(
     X: np.ndarray, y: np.ndarray, nu: float, price: float, square: float = 0.5
 ) -> tuple[Any, Any, Any]:
+    import cvxpy as cp
+
     w, b, m = cp.Variable(X.shape[1]), cp.Variable(), cp.Variable()
     loss = cp.sum(cp.pos(m - cp.multiply(y, X @ w + b)))
     cp.Problem(cp.Minimize(square * cp.sum_squares(w) - nu * m + price * loss)).solve(cp.CLARABEL)
@@ -72,8 +73,11 @@ def _rescaled(X: np.ndarray, y: np.ndarray, nu: float) -> tuple[Any, Any, Any]:
     explanation=r"""
         Two things differ from the soft margin: $m$ stands where the 1 stood, and the objective
         pays $\nu$ for each unit of it. Divide $w$ and $b$ by $m$ to get those of `svm.nu_svm`.""",
+    needs=["cvxpy"],
 )
 def nu_primal(X: np.ndarray, y: np.ndarray, nu: float) -> tuple[Any, Any, Any]:
+    import cvxpy as cp
+
     n, p = X.shape
     w, b, m, slack = cp.Variable(p), cp.Variable(), cp.Variable(), cp.Variable(n)
     objective = cp.Minimize(cp.sum_squares(w) / 2 - nu * m + cp.sum(slack) / n)

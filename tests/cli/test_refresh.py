@@ -39,7 +39,8 @@ list(tqdm.trange(2, disable=not slow, leave=False))
 EXERCISE = """
 from svm_course.exercises.kit import ByHand
 
-ByHand(answer=1, mistakes={}, hints=[], explanation="").check(1)
+one = ByHand(answer=1, mistakes={}, hints=[], explanation="")
+one.check(1)
 """
 FIGURE = "import matplotlib.pyplot as plt\nplt.plot([0, 1]);"
 CLOCK = "import time\nprint(time.time())"
@@ -72,7 +73,7 @@ def test_a_refreshed_lesson_is_tidy_stable_and_passes_strict_nbval(tmp_path, wri
     nbformat.validate(notebook)
     assert notebook.cells[0].outputs[0].data == {"text/plain": "A lab"}
     assert [output.text for output in notebook.cells[1].outputs] == ["0\n1\n0\n1\n"]
-    assert lessons.saved_verdicts(notebook) == [("exercise", "passed")]
+    assert lessons.saved_verdicts(notebook) == [("one", "passed")]
     assert notebook.cells[3].outputs[0].metadata["image/png"]["alt"] == "A line"
 
     assert "7 passed" in nbval(path).stdout

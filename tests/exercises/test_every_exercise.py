@@ -1,7 +1,8 @@
 """What must hold for each exercise of the course."""
 
+import importlib
 import math
-from functools import cache
+import pkgutil
 
 import cvxpy as cp
 import numpy as np
@@ -9,17 +10,15 @@ import pytest
 
 import svm_course as svm
 from svm_course import exercises
-from svm_course._support import lookup
-from svm_course.exercises.kit import catalog
 from svm_course.exercises.kit.coding import Coding
+from svm_course.exercises.kit.exercise import Exercise
 
-PACKAGE = exercises.__name__
-MODULES = list(lookup.module_sources(PACKAGE))
+MODULES = [m.name for m in pkgutil.iter_modules(exercises.__path__) if not m.ispkg]
 
 
-@cache
 def defined_in(module):
-    return catalog.defined_in(PACKAGE, module)
+    members = vars(importlib.import_module(f"{exercises.__name__}.{module}"))
+    return {name: value for name, value in members.items() if isinstance(value, Exercise)}
 
 
 @pytest.fixture(params=MODULES)
@@ -29,14 +28,17 @@ def lesson_exercises(request):
     return found
 
 
-def test_names_are_unique():
-    names = [*MODULES, "kit", *(name for module in MODULES for name in defined_in(module))]
-    assert {name for name in names if names.count(name) > 1} == set()
+def test_the_package_lists_each_exercise_once_under_its_own_name():
+    defined = [pair for module in MODULES for pair in defined_in(module).items()]
+    assert sorted(name for name, _ in defined) == dir(exercises)
+    for name, exercise in defined:
+        assert getattr(exercises, name) is exercise
+        assert (exercise.name, exercise.origin) == (name, "")
 
 
-def test_each_is_an_attribute_of_the_package(lesson_exercises):
-    for exercise in lesson_exercises:
-        assert getattr(exercises, exercise.name) is exercise
+def test_a_misspelled_name_gets_a_suggestion():
+    with pytest.raises(AttributeError, match="Did you mean signed_distance"):
+        _ = exercises.signed_distanse
 
 
 def test_the_solution_passes(lesson_exercises):

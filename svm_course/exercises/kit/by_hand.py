@@ -30,18 +30,14 @@ class ByHand(Exercise):
         self.tolerance = tolerance
 
     def _close(self, given: np.ndarray, expected: np.ndarray) -> np.ndarray:
-        size = np.abs(np.nan_to_num(expected.astype(float)))
-        rounding = np.maximum(0.005 * size, np.minimum(0.005, 0.05 * size))
-        allowed = rounding if expected.dtype.kind == "f" else 0.0
-        atol = allowed if self.tolerance is None else self.tolerance
-        return np.isclose(given, expected, rtol=0, atol=atol + 1e-9)
+        return np.isclose(given, expected, rtol=0, atol=allowed_error(expected, self.tolerance))
 
     def _judge(self, answer: Any) -> Verdict:
         answer = values.collected(answer)
         if answer is None or values.has_blank(answer):
             return self._blank()
         if values.same(answer, self.answer, self._close):
-            return self._pass("Compare your reasoning with `.solution()` if you like.")
+            return self._pass("Compare your reasoning with the worked solution if you like.")
         known = (m for m, wrong in self.mistakes.items() if values.same(answer, wrong, self._close))
         diagnosis = next(known, None) or self._nudge(answer)
         return self._fail(diagnosis, f"You answered: {values.show(answer)}")
@@ -59,10 +55,19 @@ class ByHand(Exercise):
                 return f"Partly right. Look again at part {right.index(False) + 1} of your answer."
         elif given is not None and len(given) != 1 and not isinstance(self.answer, Set):
             return "The answer is a single value. For decimals, use a point and not a comma."
-        return "Check your steps, and keep three significant digits if you round. Or try `.hint()`."
+        return "Check your steps, and keep three significant digits if you round."
 
     def _worked_answer(self) -> str:
         return fenced(f"answer = {values.show(self.answer)}", "python")
+
+
+def allowed_error(expected: Any, tolerance: float | None = None) -> Any:
+    """How far from `expected` an answer may be, entry by entry, by the rule that `ByHand` states."""
+    expected = np.asarray(expected)
+    size = np.abs(np.nan_to_num(expected.astype(float)))
+    rounding = np.maximum(0.005 * size, np.minimum(0.005, 0.05 * size))
+    allowed = rounding if expected.dtype.kind == "f" else 0.0
+    return (allowed if tolerance is None else tolerance) + 1e-9
 
 
 def _has_text(value: Any) -> bool:

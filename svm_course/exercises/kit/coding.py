@@ -1,10 +1,11 @@
 """Exercises answered with a function."""
 
 import copy
+import importlib
 import inspect
 import textwrap
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from typing import Any
 
@@ -12,13 +13,14 @@ import numpy as np
 
 from svm_course.exercises.kit import source, trial, values
 from svm_course.exercises.kit.exercise import Exercise
-from svm_course.exercises.kit.feedback import Verdict, fenced
+from svm_course.exercises.kit.feedback import Status, Verdict, fenced
 from svm_course.exercises.kit.trial import Trial
 
 Function = Callable[..., Any]
 Case = tuple[Any, ...]
 Cases = Iterable[Case] | Callable[[], Iterable[Case]]
 Judge = Callable[..., str | None]
+Draw = Callable[[np.random.Generator], Case]
 
 
 def code(
@@ -30,6 +32,9 @@ def code(
     judge: Judge | None = None,
     tolerance: float = 1e-6,
     helpers: Sequence[Function] = (),
+    draw: Draw | None = None,
+    draws: int = 60,
+    needs: Sequence[str] = (),
 ) -> Callable[[Function], "Coding"]:
     """Make the decorated function the worked solution of an exercise.
 
@@ -37,9 +42,12 @@ def code(
     numbers become arrays of floats. A result must equal the solution's within `tolerance`,
     relative plus absolute. Where many results are right, `judge(result, *arguments)` decides
     instead: it returns what is wrong, or None. `helpers` are listed above the solution.
+
+    An answer that is right on the cases is then tried on `draws` more, each made by `draw(rng)`
+    from a fixed seed. `needs` names the libraries beyond NumPy that the check imports.
     """
     return lambda solution: Coding(
-        solution, mistakes, hints, explanation, cases, judge, tolerance, helpers
+        solution, mistakes, hints, explanation, cases, judge, tolerance, helpers, draw, draws, needs
     )
 
 
@@ -56,12 +64,18 @@ class Coding(Exercise):
         judge: Judge | None,
         tolerance: float,
         helpers: Sequence[Function],
+        draw: Draw | None,
+        draws: int,
+        needs: Sequence[str],
     ) -> None:
         super().__init__(solution, mistakes, hints, explanation)
-        self.name = solution.__name__
+        self.needs, self._draw, self._draws = tuple(needs), draw, draws
         self._cases, self._property, self._helpers = cases, judge, helpers
         self._close = partial(np.isclose, rtol=tolerance, atol=tolerance, equal_nan=True)
         self._parameters = list(inspect.signature(solution).parameters)
+
+    def _name_from_content(self) -> str:
+        return self.answer.__name__
 
     @cached_property
     def cases(self) -> list[Case]:
@@ -71,8 +85,23 @@ class Coding(Exercise):
         return [values.with_arrays(case) for case in cases]
 
     @cached_property
+    def drawn(self) -> list[Case]:
+        """The random cases, which are the same on every run."""
+        rng, draw = np.random.default_rng(0), self._draw
+        return [values.with_arrays(draw(rng)) for _ in range(self._draws)] if draw else []
+
+    def _tests(self) -> Iterator[tuple[Case, Any]]:
+        """Each case with the solution's result. The chosen ones come first, being easy to read."""
+        yield from zip(self.cases, self._expected, strict=True)
+        yield from zip(self.drawn, self._expected_of_drawn, strict=True)
+
+    @cached_property
     def _expected(self) -> list[Any]:
         return [self.answer(*copy.deepcopy(case)) for case in self.cases]
+
+    @cached_property
+    def _expected_of_drawn(self) -> list[Any]:
+        return [self.answer(*copy.deepcopy(case)) for case in self.drawn]
 
     @property
     def listing(self) -> str:
@@ -87,14 +116,21 @@ class Coding(Exercise):
             return self._fail("Pass the function itself: `check(f)`, and not `check(f(x))`.")
         if source.is_stub(answer):
             return self._blank()
-        for case, expected in zip(self.cases, self._expected, strict=True):
+        for library in self.needs:
+            try:
+                importlib.import_module(library)
+            except ImportError:
+                advice = f"This check needs `{library}`, which is not installed here."
+                return Verdict(self.name, Status.NOT_ATTEMPTED, advice)
+        for case, expected in self._tests():
             attempt = trial.run(answer, case)
             if values.has_blank(attempt.value) or isinstance(attempt.error, NotImplementedError):
                 return self._blank()
             if fault := self._fault(attempt, case, expected):
                 diagnosis = self._usual_mistake(answer, case, attempt) or fault
                 return self._fail(diagnosis, self._evidence(answer, attempt, case, expected))
-        return self._pass(f"Your function is right on all {len(self.cases)} test inputs.")
+        total = len(self.cases) + len(self.drawn)
+        return self._pass(f"Your function is right on all {total} test inputs.")
 
     def _fault(self, attempt: Trial, case: Case, expected: Any) -> str | None:
         """What is wrong with one call, if anything is."""

@@ -2,9 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from inspect import cleandoc
+from pathlib import Path
 from typing import Any
 
+from svm_course.exercises.kit import feedback, naming, passes
 from svm_course.exercises.kit.feedback import Note, Status, Verdict
 
 
@@ -12,9 +15,14 @@ class Exercise(ABC):
     """A question with a check, graded hints and a worked solution.
 
     `answer` is a right answer, and `mistakes` maps each diagnosis to an answer that earns it.
+    `name` is that of the variable to which the exercise was first assigned.
     """
 
-    name = "exercise"
+    needs: tuple[str, ...] = ()
+    """The libraries beyond NumPy that a check imports, such as "cvxpy"."""
+
+    counted = True
+    """Whether `svm-course progress` counts this exercise."""
 
     def __init__(
         self, answer: Any, mistakes: Mapping[str, Any], hints: Sequence[str], explanation: str
@@ -24,10 +32,32 @@ class Exercise(ABC):
         self.hints = [cleandoc(hint) for hint in hints]
         self.explanation = cleandoc(explanation)
         self._hints_shown = 0
+        name, self.origin = naming.being_defined()
+        self.name = name or self._name_from_content()
+
+    def _name_from_content(self) -> str:
+        """A name for an exercise that has no variable of its own, such as one in a list."""
+        content = (self.answer, list(self.mistakes), self.hints, self.explanation)
+        return f"exercise_{naming.fingerprint(repr(content))}"
 
     def check(self, answer: Any = ...) -> Verdict:
-        """Judge an answer, and say what is wrong with it."""
-        return self._blank() if answer is ... else self._judge(answer)
+        """Judge an answer, and say what is wrong with it.
+
+        In a notebook the verdict is shown at once, wherever in the cell the check stands, and a
+        pass is noted in the notebook's folder.
+        """
+        verdict = self.verdict(answer)
+        if shell := feedback.notebook_shell():
+            verdict.show()
+            if verdict.passed and self.counted:
+                passes.note(Path(shell.starting_dir), [(self.name, self.origin)])
+        return verdict
+
+    def verdict(self, answer: Any = ...) -> Verdict:
+        """Judge an answer as `check` does, but show nothing and note nothing."""
+        verdict = self._blank() if answer is ... else self._judge(answer)
+        folds = "" if verdict.passed else feedback.folded(self.hints, self._way_to_solution())
+        return replace(verdict, help=folds, origin=self.origin, counted=self.counted)
 
     def hint(self) -> Note:
         """Show one more hint than the last call did."""
@@ -35,11 +65,14 @@ class Exercise(ABC):
         self._hints_shown = min(self._hints_shown + 1, total)
         shown = self.hints[: self._hints_shown]
         lines = [f"**Hint {i} of {total}.** {hint}" for i, hint in enumerate(shown, start=1)]
-        if len(shown) < total:
-            lines.append("*Run this cell again for the next hint.*")
-        else:
-            lines.append(f"*Still stuck? Run* `exercises.{self.name}.solution()`.")
+        more = len(shown) < total
+        lines.append(
+            "*Run this cell again for the next hint.*" if more else self._way_to_solution()
+        )
         return Note("\n\n".join(lines))
+
+    def _way_to_solution(self) -> str:
+        return f"*Still stuck? Run* `{naming.as_typed(self)}.solution()`."
 
     def solution(self) -> Note:
         """Show the worked solution."""

@@ -2,19 +2,32 @@
 
 import contextlib
 import copy
-import ctypes
+import dis
 import io
-import threading
+import os
+import sys
+import time
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from types import CodeType, FrameType
 from typing import Any
+
+import numpy as np
 
 from svm_course.exercises.kit import values
 
 TIME_LIMIT = 20.0
 """Seconds for one call: far more than any right answer needs."""
+
+_MOST_PRINTED = 2000
+
+# Code from these places is not the student's: Python's own, the installed packages, and the course.
+_FOLDERS = Path(contextlib.__file__).parent, Path(np.__file__).parents[1], Path(__file__).parents[2]
+_LIBRARIES = ("<frozen", *(f"{folder}{os.sep}" for folder in _FOLDERS))
 
 
 class TooSlow(BaseException):
@@ -28,28 +41,74 @@ class Trial:
     printed: str
 
 
+class _Printed(io.StringIO):
+    """Keeps the start of what is printed, and drops the rest."""
+
+    def write(self, text: str) -> int:
+        super().write(text[: _MOST_PRINTED - self.tell()])
+        return len(text)
+
+
 def run(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Trial:
     """Call `function` on a copy of the arguments, which it is free to change."""
-    arguments, printed = copy.deepcopy(arguments), io.StringIO()
+    arguments, printed = copy.deepcopy(arguments), _Printed()
     try:
-        with contextlib.redirect_stdout(printed), warnings.catch_warnings(action="ignore"):
-            with _time_limit():
-                value = values.collected(function(*arguments))
-            return Trial(value, None, printed.getvalue())
+        with (
+            contextlib.redirect_stdout(printed),
+            contextlib.redirect_stderr(printed),
+            warnings.catch_warnings(action="ignore"),
+            _time_limit(),
+        ):
+            return Trial(values.collected(function(*arguments)), None, printed.getvalue())
     except (Exception, SystemExit, TooSlow) as error:
         return Trial(None, error, printed.getvalue())
 
 
 @contextlib.contextmanager
 def _time_limit() -> Iterator[None]:
-    # An alarm signal would be simpler, but Windows has none.
-    target = ctypes.c_ulong(threading.get_ident()), ctypes.py_object(TooSlow)
-    timer = threading.Timer(TIME_LIMIT, ctypes.pythonapi.PyThreadState_SetAsyncExc, target)
-    timer.start()
+    """Past the limit, raise TooSlow at every line of the student's code, until none is running.
+
+    This uses the debugger's hook, because Windows has no alarm signal and a browser has no threads.
+    """
+    deadline, before = time.monotonic() + TIME_LIMIT, sys.gettrace()
+
+    def on_call(frame: FrameType, event: str, _: Any) -> Any:
+        if frame.f_code.co_filename.startswith(_LIBRARIES):
+            return None
+        frame.f_trace_opcodes = _jumps_to_itself(frame.f_code)
+        return on_line
+
+    def on_line(frame: FrameType, event: str, _: Any) -> Any:
+        if event in ("line", "opcode") and time.monotonic() > deadline:
+            frame.f_trace = _OnRelease(lambda: watch_again(frame))  # type: ignore[assignment]
+            raise TooSlow
+        return on_line
+
+    # Python removes a hook that raises, so a bare `except:` in the loop would catch TooSlow once
+    # and go on for ever. The removal releases `frame.f_trace`, and that puts the hook back.
+    def watch_again(frame: FrameType) -> None:
+        sys.settrace(on_call)
+        frame.f_trace = on_line
+
+    sys.settrace(on_call)
     try:
         yield
     finally:
-        timer.cancel()
+        sys.settrace(before)
+
+
+@lru_cache
+def _jumps_to_itself(code: CodeType) -> bool:
+    """Python 3.11 reports no new line for `while True: pass`, so its opcodes must be watched."""
+    return any("JUMP" in s.opname and s.argval == s.offset for s in dis.get_instructions(code))
+
+
+@dataclass
+class _OnRelease:
+    action: Callable[[], None]
+
+    def __del__(self) -> None:
+        self.action()
 
 
 def failing_line(error: BaseException, function: Callable[..., Any]) -> str:

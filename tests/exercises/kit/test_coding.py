@@ -1,3 +1,6 @@
+import sys
+import textwrap
+
 import cvxpy as cp
 import numpy as np
 import pandas as pd
@@ -175,13 +178,41 @@ def test_changing_the_inputs_spoils_nothing():
     assert distance.check(answer).passed and distance.check(answer).passed
 
 
-def test_an_endless_loop_is_stopped(monkeypatch):
-    def answer(w, b, X):
-        while True:
-            b += 1
+LOOPS = [
+    "while True: pass",
+    "while True:\n try: b += 1\n except: continue",
+    "while True:\n try:\n  while True: b += 1\n except BaseException: pass",
+    "while True:\n try: np.linalg.norm(w)\n finally: continue",
+    "def spin():\n while True: pass\nwhile True:\n try: spin()\n except: pass",
+    "while True: yield 0",
+    "while True: print('x' * 10_000); print('y', file=sys.stderr)",
+]
 
+
+@pytest.mark.parametrize("loop", LOOPS)
+def test_an_endless_loop_is_stopped_and_its_output_is_capped(loop, monkeypatch, capsys):
+    cell, hook = {"np": np, "sys": sys}, sys.gettrace()
+    exec("def answer(w, b, X):\n" + textwrap.indent(loop, " "), cell)
     monkeypatch.setattr(trial, "TIME_LIMIT", 0.05)
-    assert "Does every loop end?" in distance.check(answer).message
+    assert "Does every loop end?" in distance.check(cell["answer"]).message
+    assert len(trial.run(cell["answer"], distance.cases[0]).printed) <= 2000
+    assert capsys.readouterr() == ("", "") and sys.gettrace() is hook
+
+
+def test_random_cases_follow_the_chosen_ones_and_are_the_same_on_every_run():
+    def make():
+        texts = {"mistakes": {}, "hints": [], "explanation": ""}
+        return code(cases=[(2.0,)], draw=lambda rng: (rng.normal(),), **texts)(lambda x: abs(x))
+
+    assert "2.0" in make().check(lambda x: -x).evidence
+    assert make().check(lambda x: x).evidence == make().check(lambda x: x).evidence != ""
+    assert "61 test inputs" in make().check(abs).diagnosis
+
+
+def test_a_missing_library_is_named_and_the_student_is_not_blamed(monkeypatch):
+    monkeypatch.setattr(distance, "needs", ("no_such_library",))
+    verdict = distance.check(distance.answer)
+    assert verdict.status == "not attempted" and "no_such_library" in verdict.diagnosis
 
 
 @pytest.mark.parametrize(
@@ -212,5 +243,5 @@ def test_the_solution_is_the_real_source_without_the_machinery():
 def test_each_call_adds_a_hint():
     first, second, third = (distance.hint().text for _ in range(3))
     assert "First." in first and "Second." not in first
-    assert "Second." in second and "exercises.distance.solution()" in second
+    assert "Second." in second and ".solution()" in second
     assert third == second
