@@ -11,11 +11,9 @@ from IPython.core.inputtransformer2 import TransformerManager
 from markdown_it import MarkdownIt
 
 from svm_course import exercises
-from svm_course._support import lookup
 from svm_course.cli import lecture, lessons
 from svm_course.cli.lessons import read
 from svm_course.cli.tidy import tidy
-from svm_course.exercises.kit import catalog
 
 PATHS = lessons.lesson_paths()
 every_lesson = pytest.mark.parametrize("path", PATHS, ids=lambda path: path.stem)
@@ -78,12 +76,9 @@ def test_relative_links_resolve_in_a_students_copy(path):
             assert path.parent / unquote(target.path) in PATHS, target.path
 
 
-@pytest.mark.parametrize("module", lookup.module_sources(exercises.__name__))
-def test_every_exercise_is_in_exactly_one_lesson(module):
-    checked = {path.name: lessons.checked_exercises(read(path)) for path in PATHS}
-    for name in catalog.defined_in(exercises.__name__, module):
-        homes = [lesson for lesson, names in checked.items() if name in names]
-        assert len(homes) == 1, (name, homes)
+def test_every_exercise_is_in_exactly_one_lesson():
+    checked = [name for path in PATHS for name in lessons.checked_exercises(read(path))]
+    assert sorted(checked) == dir(exercises)
 
 
 @after_the_tour

@@ -62,7 +62,7 @@ class ByHand(Exercise):
 
 
 def allowed_error(expected: Any, tolerance: float | None = None) -> Any:
-    """How far from `expected` an answer may be, entry by entry, by the rule that `ByHand` states."""
+    """How far from `expected` an answer may be, entry by entry, by the rule of `ByHand`."""
     expected = np.asarray(expected)
     size = np.abs(np.nan_to_num(expected.astype(float)))
     rounding = np.maximum(0.005 * size, np.minimum(0.005, 0.05 * size))
