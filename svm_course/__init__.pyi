@@ -3,6 +3,7 @@ from . import exercises as exercises
 from . import labs as labs
 from . import losses as losses
 from . import plots as plots
+from . import practice as practice
 from .errors import NotSeparableError as NotSeparableError
 from .errors import PrecisionError as PrecisionError
 from .kernels import RBF as RBF
