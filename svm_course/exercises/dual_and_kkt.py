@@ -4,10 +4,11 @@ import math
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 
 import svm_course as svm
 from svm_course import datasets
-from svm_course.exercises.kit import ByHand, Concept, code
+from svm_course.exercises.kit import ByHand, Concept, code, draws
 
 three_points_by_hand = ByHand(
     answer=(2 / 9, 2 / 9, 0.0, 2 / 3),
@@ -57,6 +58,15 @@ def _where_balanced(value: float, alpha: np.ndarray, y: np.ndarray) -> float:
 _TRIANGLE = ([[0, 0], [2, 0], [0, 2]], [-1, 1, 1])
 
 
+def _any_prices(rng: Generator) -> tuple:
+    """Prices that balance, or miss by a rounding error, by a little, or by a lot."""
+    X, y = draws.labeled_points(rng)
+    alpha = np.abs(draws.halves(rng, len(y)))
+    alpha[np.argmin(y * (alpha @ y))] += abs(alpha @ y)
+    alpha[rng.integers(len(y))] += draws.one_of(rng, 0, 0, 1e-12, 1e-5, 0.5)
+    return alpha, X, y
+
+
 @code(
     cases=[
         ([0.25, 0.25], [[-1], [1]], [-1, 1]),
@@ -65,6 +75,7 @@ _TRIANGLE = ([[0, 0], [2, 0], [0, 2]], [-1, 1, 1])
         ([0.25, 0.5, 0.25], *_TRIANGLE),
         ([0.3, 0.1, 0.2], [[1, 1], [2, 3], [4, 0]], [-1, 1, 1]),
     ],
+    draw=_any_prices,
     mistakes={
         r"The formula is $D(\alpha)$ only when $\sum_i \alpha_i y_i = 0$. Otherwise $b$ can drive "
         r"$L$ down to $-\infty$.": lambda alpha, X, y: alpha.sum() - _square(alpha, X, y) / 2,
@@ -126,16 +137,32 @@ what_slackness_says = Concept(
 )
 
 
+def _as_a_solver_leaves_it(X: np.ndarray, y: np.ndarray) -> tuple[Any, ...]:
+    """Optimal multipliers with no exact zeros, as from an interior-point solver, and the data."""
+    sol = svm.fit(X, y, C=math.inf)
+    return sol.alpha + 1e-10 * sol.alpha.max(), sol.X, sol.y
+
+
 def _solver_answers() -> list[tuple[Any, ...]]:
-    """Optimal multipliers as an interior-point solver leaves them, with no exact zeros."""
     problems = [
         (np.array([[5.0], [1.0], [3.0]]), np.array([1, -1, 1])),
         (np.array([[4.0, 4], [1, 1], [3, 1], [1, 3]]), np.array([1, -1, 1, 1])),
-        (np.array([[0.0, 100], [300, 0], [900, 200]]), np.array([-1, 1, 1])),
+        (np.array([[900.0, 200], [0, 100], [300, 0]]), np.array([1, -1, 1])),
         tuple(datasets.blobs(12, seed=1)),
     ]
-    solutions = [svm.fit(X, y, C=math.inf) for X, y in problems]
-    return [(sol.alpha + 1e-10 * sol.alpha.max(), sol.X, sol.y) for sol in solutions]
+    return [_as_a_solver_leaves_it(X, y) for X, y in problems]
+
+
+def _any_solver_answer(rng: Generator) -> tuple[Any, ...]:
+    X, y = draws.labeled_points(rng)
+    X[:, 0] = y * (1 + np.abs(X[:, 0])) + draws.halves(rng)  # This separates the classes.
+    return _as_a_solver_leaves_it(X, y)
+
+
+_FIXED_THRESHOLD = r"""
+    Your code is right on the same points in other units, so it seems to compare `alpha` with a
+    fixed threshold. Points that are far apart push weakly, and here even the support vectors have
+    tiny multipliers. Take the largest with `np.argmax`, or use a share of `alpha.max()`."""
 
 
 def _with_intercept(rule: Any) -> Any:
@@ -145,6 +172,11 @@ def _with_intercept(rule: Any) -> Any:
 
 @code(
     cases=_solver_answers,
+    draw=_any_solver_answer,
+    draw_count=20,
+    assumptions={
+        _FIXED_THRESHOLD: lambda alpha, X, y: (alpha / alpha.max(), X * alpha.max() ** 0.5, y)
+    },
     mistakes={
         "You averaged over all the points. Only a support vector is known to be on the margin, and "
         "`alpha > 0` does not find them, because a solver leaves no exact zeros.": _with_intercept(
@@ -214,8 +246,23 @@ def _intercept(alpha: np.ndarray, y: np.ndarray, K: np.ndarray) -> float:
     return float((y - K @ (alpha * y))[alpha.argmax()])
 
 
+def _any_inner_products(rng: Generator) -> tuple[Any, ...]:
+    alpha, X, y = _any_solver_answer(rng)
+    return alpha, y, X @ X.T, draws.halves(rng, draws.size(rng, 1, 4), X.shape[1]) @ X.T
+
+
 @code(
     cases=_inner_products,
+    draw=_any_inner_products,
+    draw_count=20,
+    assumptions={
+        _FIXED_THRESHOLD: lambda alpha, y, K, K_new: (
+            alpha / alpha.max(),
+            y,
+            K * alpha.max(),
+            K_new * alpha.max(),
+        )
+    },
     mistakes={
         r"That is $w \cdot z$. Add $b$, which you can get from `K` and a support vector.": (
             lambda alpha, y, K, K_new: K_new @ (alpha * y)

@@ -1,8 +1,9 @@
 """Exercises for lesson 3, Lagrangian duality."""
 
 import numpy as np
+from numpy.random import Generator
 
-from svm_course.exercises.kit import ByHand, Concept, code
+from svm_course.exercises.kit import ByHand, Concept, code, draws
 
 dual_by_hand = ByHand(
     answer=(5.0, 6.0, 9.0),
@@ -31,6 +32,12 @@ dual_by_hand = ByHand(
 )
 
 
+def _prices_and_constraints(rng: Generator) -> tuple:
+    m = draws.size(rng, 1, 4)
+    A = draws.halves(rng, m, draws.size(rng, 1, 4))
+    return np.abs(draws.halves(rng, m)), A, draws.halves(rng, m)
+
+
 @code(
     cases=[
         ([1.0], [[1.0]], [2.0]),
@@ -38,6 +45,7 @@ dual_by_hand = ByHand(
         ([0.5, 0, 2], [[1, 1], [2, -1], [0, 3]], [4, -1, 0.5]),
         ([0, 0], [[1, 0, 2], [0, 1, 1]], [1, 1]),
     ],
+    draw=_prices_and_constraints,
     mistakes={
         r"That is the cost $\frac12\|x\|^2$ at the cheapest $x$. The floor is all of $L$ there, "
         "fines included.": lambda alpha, A, c: np.sum((A.T @ alpha) ** 2) / 2,
@@ -134,12 +142,21 @@ def _pushes_for_distance(anchor: np.ndarray, A: np.ndarray, c: np.ndarray) -> tu
     return x, alpha / np.linalg.norm(x - anchor)
 
 
+def _room(rng: Generator) -> tuple:
+    """An anchor and the walls of a room that is not empty."""
+    m, p = draws.size(rng, 1, 5), draws.size(rng, 1, 4)
+    A, inside = draws.scattered(rng, m, p), draws.scattered(rng, p)
+    return 3 * draws.scattered(rng, p), A, (A @ inside + rng.uniform(0.5, 2, m)).round(2)
+
+
 @code(
     cases=[
         ([4, 5], [[1, 0], [0, 1]], [1, 1]),
         ([2, 4], [[1, 0], [-1, 2], [0, -1]], [1, 2, 1]),
         ([1, 2, 3], [[1, 1, 1], [0, 0, 2]], [2, 1]),
     ],
+    draw=_room,
+    draw_count=8,
     mistakes={
         r"Your prices are twice too high. Is the $\frac12$ missing? Doubling a cost keeps its best "
         "$x$ and doubles every price.": lambda anchor, A, c: _pushes_with_weight(2, anchor, A, c),

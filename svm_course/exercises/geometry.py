@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from numpy.linalg import norm
 
-from svm_course.exercises.kit import ByHand, Concept, code
+from svm_course.exercises.kit import ByHand, Concept, code, draws
 
 foot_of_the_perpendicular = ByHand(
     answer=(-4.0, 3.4, 3.8),
@@ -43,6 +43,7 @@ foot_of_the_perpendicular = ByHand(
         ([1, -2, 2], 0.5, [[1, 1, 1], [0, 4, -1], [2, 0, 3], [-3, 0, 0]]),
         ([-0.25], 1.0, [[10]]),
     ],
+    draw=lambda rng: draws.hyperplane_and_points(rng)[:3],
     mistakes={
         r"These are the scores $f(x)$. A score is not a distance: divide by $\|w\|$.": (
             lambda w, b, X: X @ w + b
@@ -84,7 +85,12 @@ def _flawed_pass(
     """One pass of the perceptron, with one of the usual slips."""
     stale = y * (X @ w + b)
     for i, (x, label) in enumerate(zip(X, y, strict=True)):
-        margin = stale[i] if flaw == "stale" else label * (w @ x + b)
+        wrong = {
+            "stale": stale[i],
+            "no b in score": label * (w @ x),
+            "b outside": label * w @ x + b,
+        }
+        margin = wrong.get(flaw, label * (w @ x + b))
         if flaw == "always" or (margin < 0 if flaw == "ties" else margin <= 0):
             w = w + {"unsigned": 1, "backward": -label}.get(flaw, label) * x
             b = b + {"unsigned": 1, "backward": -label, "no b": 0}.get(flaw, label)
@@ -99,13 +105,19 @@ def _flawed_pass(
         ([1, 0], 0.0, [[2, 1], [-3, 1]], [1, -1]),
         ([1, -1], 0.5, [[0, 2], [1, 3], [2, 1], [-1, 0]], [1, 1, -1, -1]),
         ([0, 0, 0], 0.0, [[1, 0, 2], [2, 1, 2], [0, 3, 1]], [-1, -1, 1]),
+        ([1], -3.0, [[2]], [-1]),
+        ([1], 3.0, [[-1]], [1]),
     ],
+    draw=draws.hyperplane_and_points,
     mistakes={
         message: partial(_flawed_pass, flaw=flaw)
         for flaw, message in {
             "ties": "A score of exactly 0 must count as a mistake, or the perceptron never leaves "
             "$w = 0$. Use `<=`.",
             "no b": "You update $w$ but never $b$. Add the label to $b$ at each mistake.",
+            "no b in score": r"Your test leaves out $b$. The score is $w \cdot x + b$.",
+            "b outside": "The label must multiply the whole score, $b$ included. Put the score in "
+            "parentheses.",
             "unsigned": "The update needs the label: a negative point is subtracted from $w$.",
             "backward": "Your update has the wrong sign, and pushes the point further into error.",
             "always": "You update at every point. Leave $w$ and $b$ alone where they are right.",
@@ -138,6 +150,7 @@ def perceptron_pass(
         ([2, -1, 2], 1.0, [[1, 0, 0], [0, 7, 0], [4, 1, 1]], [1, -1, 1]),
         ([-4], 2.0, [[0.5], [3]], [1, -1]),
     ],
+    draw=draws.hyperplane_and_points,
     mistakes={
         r"That is the functional margin, which grows when $(w, b)$ is rescaled. Divide by "
         r"$\|w\|$.": lambda w, b, X, y: np.min(y * (X @ w + b)),

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 
-from svm_course.exercises.kit import ByHand, Concept, code
+from svm_course.exercises.kit import ByHand, Concept, code, draws
 from svm_course.losses import hinge
 
 # Arguments (w, b, X, y, lam). The last has a point exactly on the margin.
@@ -22,8 +23,13 @@ def _margins(w: Any, b: float, X: Any, y: Any) -> np.ndarray:
     return y * (X @ w + b)
 
 
+def _any_rule(rng: Generator) -> tuple:
+    return *draws.hyperplane_and_points(rng), draws.positive(rng)
+
+
 @code(
     cases=_RULES,
+    draw=_any_rule,
     mistakes={
         "A point beyond the margin costs 0. Yours earns a refund: clip each loss at zero.": (
             lambda w, b, X, y, lam: (1 - _margins(w, b, X, y)).sum() + lam * w @ w
@@ -133,6 +139,7 @@ def _slopes(w: Any, X: Any, y: Any, pulls: Any, stiffness: float) -> tuple[np.nd
 
 @code(
     cases=_RULES,
+    draw=_any_rule,
     mistakes={
         r"The derivative of $\lambda\|w\|^2$ is $2\lambda w$. The 2 is missing.": (
             lambda w, b, X, y, lam: _slopes(w, X, y, _margins(w, b, X, y) < 1, lam)
@@ -177,6 +184,20 @@ def _walk(slope: Any, u: Any, rate: float, steps: int, decay: float = 0.5) -> li
     return trail
 
 
+def _any_descent(rng: Generator) -> tuple:
+    """An objective whose lowest point is not the origin, and whose values can be negative."""
+    low = draws.scattered(rng, draws.size(rng, 1, 3))
+
+    def objective(u: np.ndarray) -> float:
+        return _cone(u - low) + u @ u / 4 - 2
+
+    def subgradient(u: np.ndarray) -> np.ndarray:
+        return np.sign(u - low) + u / 2
+
+    start = draws.scattered(rng, len(low))
+    return objective, subgradient, start, draws.positive(rng), draws.size(rng, 1, 9)
+
+
 @code(
     cases=[
         (_cone, np.sign, [3.0], 1.0, 2),
@@ -184,6 +205,7 @@ def _walk(slope: Any, u: Any, rate: float, steps: int, decay: float = 0.5) -> li
         (_cone, np.sign, [2.0, -0.7], 0.8, 7),
         (_cone, np.sign, [0.01], 1.0, 3),
     ],
+    draw=_any_descent,
     mistakes={
         "That is the last iterate. A step can go uphill, so keep the best one. (If you tried to, "
         "note that `u -= ...` changes the kept array too. Write `u = u - ...`.)": (

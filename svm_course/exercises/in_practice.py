@@ -1,13 +1,21 @@
 """Exercises on leaks, scaling, class weights, ROC and scikit-learn."""
 
 import numpy as np
+from numpy.random import Generator
 
-from svm_course.exercises.kit import ByHand, Concept, code
+from svm_course.exercises.kit import ByHand, Concept, code, draws
 
 
 def _scaled_by(reference: np.ndarray, X: np.ndarray, ddof: int = 0) -> np.ndarray:
     spread = reference.std(axis=0, ddof=ddof)
     return (X - reference.mean(axis=0)) / np.where(spread > 0, spread, 1)
+
+
+def _any_columns(rng: Generator) -> tuple:
+    """Columns that are constant, narrow, ordinary or wide."""
+    X, Z = draws.old_and_new_points(rng)
+    spread = rng.choice([0, 1 / 128, 1, 1, 100], X.shape[1])
+    return X * spread + draws.halves(rng, X.shape[1]), Z
 
 
 @code(
@@ -16,6 +24,7 @@ def _scaled_by(reference: np.ndarray, X: np.ndarray, ddof: int = 0) -> np.ndarra
         ([[1, 100], [2, 300], [6, 200]], [[3, 0]]),
         ([[1, 5], [3, 5]], [[0, 5], [2, 7]]),
     ],
+    draw=_any_columns,
     mistakes={
         "You use the new points' own mean and spread, so a point's features would depend on which "
         "others arrive with it. Take both from `X_train`.": lambda X, Z: _scaled_by(Z, Z),
@@ -91,6 +100,11 @@ def _gaps(scores: np.ndarray, y: np.ndarray) -> np.ndarray:
     return np.subtract.outer(scores[y > 0], scores[y < 0])
 
 
+def _any_scores(rng: Generator) -> tuple:
+    n = draws.size(rng, 2, 9)
+    return draws.halves(rng, n), draws.labels(rng, n)
+
+
 @code(
     cases=[
         ([-2, -0.5, -1, 3], [-1, -1, 1, 1]),
@@ -98,6 +112,7 @@ def _gaps(scores: np.ndarray, y: np.ndarray) -> np.ndarray:
         ([0.3, 0.3, -1, 2, 0.3], [1, -1, -1, 1, -1]),
         ([2, 1, -1], [-1, 1, 1]),
     ],
+    draw=_any_scores,
     mistakes={
         "A pair with equal scores counts one half, and you count it as 0.": (
             lambda scores, y: np.mean(_gaps(scores, y) > 0)
@@ -129,11 +144,17 @@ def _squared_distances(Z: np.ndarray, vectors: np.ndarray) -> np.ndarray:
     return ((Z[:, None] - vectors) ** 2).sum(axis=2)
 
 
+def _any_attributes(rng: Generator) -> tuple:
+    X, Z = draws.old_and_new_points(rng)
+    return X / 2, draws.halves(rng, 1, len(X)), draws.halves(rng, 1), draws.positive(rng), Z / 2
+
+
 @code(
     cases=[
         ([[0, 0], [2, 0]], [[-1.5, 1.5]], [0.25], 0.5, [[0, 0], [1, 0], [2, 1]]),
         ([[1, 0, 2], [0, 1, 1], [3, 1, 0]], [[-2, 0.5, 1.5]], [-1], 0.2, [[1, 1, 1], [0, 2, 0]]),
     ],
+    draw=_any_attributes,
     mistakes={
         "The intercept is missing.": (
             lambda V, coef, b, gamma, Z: np.exp(-gamma * _squared_distances(Z, V)) @ coef[0]

@@ -1,8 +1,9 @@
 """Exercises for lesson 7."""
 
 import numpy as np
+from numpy.random import Generator
 
-from svm_course.exercises.kit import ByHand, Concept, code
+from svm_course.exercises.kit import ByHand, Concept, code, draws
 from svm_course.kernels import RBF, Kernel, Linear, Polynomial, Spectrum
 
 circle_from_plane = ByHand(
@@ -41,6 +42,7 @@ def _has_cubic_products(features: np.ndarray, x: np.ndarray) -> str | None:
 @code(
     cases=[([2],), ([0, 1, -1],), ([0.5, -2, 3, 1.5, 0.1],)],
     judge=_has_cubic_products,
+    draw=lambda rng: (draws.halves(rng, draws.size(rng, 1, 6)),),
     mistakes={
         "The monomials are right, but they give $1 + xz + x^2z^2 + x^3z^3$. Scale them.": (
             lambda x: np.vander(x, 4, increasing=True)
@@ -91,12 +93,19 @@ three_on_a_line = ByHand(
 _MACHINE = ([[0, 0], [1, 0], [0, 2]], [-1, 1, 1], [1.5, 1, 0.5], -0.25)
 
 
+def _any_machine(rng: Generator) -> tuple:
+    X, Z = draws.old_and_new_points(rng)
+    y, alpha = draws.labels(rng, len(X)), np.abs(draws.halves(rng, len(X)))
+    return Z, X, y, alpha, draws.halves(rng), draws.kernel(rng)
+
+
 @code(
     cases=[
         ([[1], [3]], [[0], [2]], [-1, 1], [0.5, 0.5], -1.0, Linear()),
         ([[1, 1], [-1, 0.5]], *_MACHINE, Polynomial(2)),
         ([[0, 1], [2, 0], [0.5, 0.5], [9, 9]], *_MACHINE, RBF(0.5)),
     ],
+    draw=_any_machine,
     mistakes={
         r"The labels are missing. As $\alpha_i \ge 0$, only $y_i$ can give a term its sign.": (
             lambda Z, X, y, alpha, b, kernel: kernel(Z, X) @ alpha + b
@@ -132,6 +141,7 @@ def kernel_scores(
         ([[0, 0], [1, 2]], [[0, 0], [1, 1], [-1, 2]], 1.5),
         ([[1, 0, 1], [0, 0.5, 0]], [[0, 0, 1], [0.5, 0.5, 0.5]], 0.4),
     ],
+    draw=lambda rng: (*draws.old_and_new_points(rng), draws.positive(rng)),
     mistakes={
         r"You used $\sigma$ as $\gamma$. A wide bump has a large $\sigma$ and a small $\gamma$.": (
             lambda X, Z, sigma: RBF(sigma)(X, Z)
@@ -179,6 +189,12 @@ def words(text: str, length: int) -> list[str]:
     return [text[i : i + length] for i in range(len(text) - length + 1)]
 
 
+def _any_strings(rng: Generator) -> tuple:
+    letters = list(draws.one_of(rng, "AC", "ACGT", "aAb"))
+    s, t = ("".join(rng.choice(letters, draws.size(rng, 1, 12))) for _ in range(2))
+    return s, t, draws.size(rng, 1, 4)
+
+
 @code(
     cases=[
         ("TATA", "ATAT", 2),
@@ -186,13 +202,19 @@ def words(text: str, length: int) -> list[str]:
         ("GATTACA", "ATTACK", 3),
         ("banana", "bandana", 1),
         ("AC", "ACGT", 3),
+        ("GAT", "CAT", 2),
     ],
+    draw=_any_strings,
     mistakes={
         "You counted each shared word once. Multiply its count in `s` by its count in `t`.": (
             lambda s, t, length: len(set(words(s, length)) & set(words(t, length)))
         ),
         "The last word is missing. A string of $m$ letters has $m - \\ell + 1$ words.": (
             lambda s, t, length: Spectrum(length)([s[:-1]], [t[:-1]]).item()
+        ),
+        "Your last slices run off the end of the string, and are too short to be words. A string "
+        "of $m$ letters has $m - \\ell + 1$ words.": lambda s, t, length: sum(
+            s[i : i + length] == t[j : j + length] for i in range(len(s)) for j in range(len(t))
         ),
         '`str.count` skips overlaps: it finds "AA" twice in "AAAA", where it occurs three times.': (
             lambda s, t, length: sum(s.count(u) * t.count(u) for u in set(words(s, length)))

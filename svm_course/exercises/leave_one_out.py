@@ -3,10 +3,11 @@
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 
 import svm_course as svm
 from svm_course import datasets
-from svm_course.exercises.kit import ByHand, Concept, code
+from svm_course.exercises.kit import ByHand, Concept, code, draws
 
 
 def _samples() -> list[tuple[Any, ...]]:
@@ -19,8 +20,15 @@ def _refitted(X: np.ndarray, y: np.ndarray, C: float) -> np.ndarray:
     return left_out_margins.answer(X, y, C)
 
 
+def _any_sample(rng: Generator) -> tuple:
+    y = rng.permutation([-1.0, 1.0, *draws.labels(rng, draws.size(rng, 2, 6))])
+    return draws.scattered(rng, len(y), draws.size(rng, 1, 3)), y, draws.positive(rng)
+
+
 @code(
     cases=_samples,
+    draw=_any_sample,
+    draw_count=4,
     mistakes={
         "These are the margins of the machine that saw every point. Refit without point $i$ "
         "before you score it.": lambda X, y, C: svm.fit(X, y, C=C).margins,
@@ -86,12 +94,20 @@ left_out_by_hand = ByHand(
 )
 
 
+def _any_fit(rng: Generator) -> tuple:
+    """Multipliers and margins that meet the KKT conditions, in each way that they can."""
+    kinds = [(0, 2.5), (0, 1), (0.01, 1), (0.5, 1), (1, 1), (1, 0.5), (1, 0.01), (1, 0), (1, -0.5)]
+    share, margins = rng.choice(kinds, draws.size(rng, 2, 6)).T
+    return draws.positive(rng) * share, margins
+
+
 @code(
     cases=[
         ([0, 0.4, 1, 1], [2.5, 1, 0.3, -0.8]),
         ([2, 0, 2, 0.5, 0, 2], [0, 1, 0.9, 1, 3, -2]),
         ([0.5, 0.5, 0], [1, 1, 1]),
     ],
+    draw=_any_fit,
     mistakes={
         "Those are all the support vectors. One that is already wrong stays wrong, so it needs "
         "no refit.": lambda alpha, margins: np.flatnonzero(alpha > 0),

@@ -3,8 +3,9 @@
 from functools import partial
 
 import numpy as np
+from numpy.random import Generator
 
-from svm_course.exercises.kit import ByHand, Concept, code
+from svm_course.exercises.kit import ByHand, Concept, code, draws
 
 
 def _flawed_scale(
@@ -22,12 +23,19 @@ def _flawed_scale(
     return w / divisor, b if flaw == "same b" else b / divisor
 
 
+def _separated(rng: Generator) -> tuple | None:
+    w, b, X, _ = draws.hyperplane_and_points(rng)
+    y = np.sign(X @ w + b)
+    return (w, b, X, y) if set(y) == {-1, 1} else None
+
+
 @code(
     cases=[
         ([2, 0], -4.0, [[0, 0], [5, 1], [6, -2]], [-1, 1, 1]),
         ([0.3, 0.4], -0.5, [[1, 1], [-1, 0], [3, 2], [0, 0]], [1, -1, 1, -1]),
         ([-3], 6.0, [[0], [3], [7]], [1, -1, -1]),
     ],
+    draw=_separated,
     mistakes={
         message: partial(_flawed_scale, flaw=flaw)
         for flaw, message in {
@@ -97,6 +105,8 @@ def _flawed_ball(X: np.ndarray, y: np.ndarray, flaw: str) -> float | None:
         ([[1, 0, 2], [2, 2, 2], [5, 3, 0], [4, 6, 1]], [1, 1, -1, -1]),
         ([[1, 1], [-1, -1], [1, -1], [-1, 1]], [1, 1, -1, -1]),
     ],
+    draw=draws.labeled_points,
+    draw_count=8,
     mistakes={
         message: partial(_flawed_ball, flaw=flaw)
         for flaw, message in {
@@ -192,7 +202,31 @@ def _flawed_audit(weights: np.ndarray, X: np.ndarray, y: np.ndarray, flaw: str) 
         "sums": np.allclose(weights.sum() if flaw == "one sum" else sums, 1),
         "meet": not gap.any() if flaw == "exact" else np.allclose(gap, 0),
     }
+    if flaw == "total":
+        demands["sums"] = np.allclose(weights.sum(), 2)
     return all(holds for name, holds in demands.items() if name not in flaw.split(" and "))
+
+
+def _claimed_proof(rng: Generator) -> tuple:
+    """A proof of overlap in which each of the conditions may have been broken."""
+    p = draws.size(rng, 1, 3)
+    sums = draws.one_of(rng, *[(1, 1)] * 8, (0.5, 1.5), (1.5, 0.5), (1, 2), (0.5, 1), (2, 2))
+    weights, points = [], []
+    for total in sums:
+        share = rng.multinomial(10, [1 / 3] * 3) / 10
+        if rng.random() < 0.15:
+            share = draws.one_of(rng, share + [-1, 1, 0], np.array([0.5, -0.01, 0.51]))
+        X = draws.halves(rng, 3, p)
+        weights.append(total * share)
+        points.append(X - share @ X)
+    # Both averages are now at the origin. Some claims have one of them moved away from it.
+    if rng.random() < 0.35:
+        points[0] += (
+            draws.one_of(rng, -1, 1, 0.01) * np.array([[1, -1, 0], [0, 0, 1]])[rng.integers(2), :p]
+        )
+    shift = draws.halves(rng, p) if sums[0] == sums[1] else 0
+    X, y, order = np.vstack(points) + shift, np.repeat([1.0, -1.0], 3), rng.permutation(6)
+    return np.concatenate(weights)[order], X[order], y[order]
 
 
 @code(
@@ -202,9 +236,12 @@ def _flawed_audit(weights: np.ndarray, X: np.ndarray, y: np.ndarray, flaw: str) 
         ([-1, 2, 1], [[0, 0], [1, 1], [2, 2]], [1, 1, -1]),
         ([1, 0.5], [[1, 2], [2, 4]], [1, -1]),
         ([0, 0], [[1, 2], [2, 4]], [1, -1]),
+        ([1.5, 0.5], [[1, 2], [3, 6]], [1, -1]),
         ([0.5, 0.5, 0.5, 0.5, 0], [[1, 1], [-1, -1], [1, -1], [-1, 1], [5, 5]], [1, 1, -1, -1, 1]),
         ([0.7, 0.3, 1], [[0.1, 1], [1.1, 1], [0.4 + 1e-13, 1]], [-1, -1, 1]),
     ],
+    draw=_claimed_proof,
+    draw_count=150,
     mistakes={
         message: partial(_flawed_audit, flaw=flaw)
         for flaw, message in {
@@ -214,6 +251,7 @@ def _flawed_audit(weights: np.ndarray, X: np.ndarray, y: np.ndarray, flaw: str) 
             "hulls. The weights must be 0 or more, and add up to 1 in each class.",
             "meet": "You checked the weights, but not that the two averages are the same point.",
             "one sum": "The weights add up to 1 within *each* class, and so to 2 in all.",
+            "total": "A total of 2 is not enough: 0.5 and 1.5 make 2. Check each class's sum.",
             "zeros": "A weight may be exactly 0: most points take no part in the proof.",
             "exact": "Rounding can keep equal points apart by a hair. Use `np.allclose`.",
         }.items()

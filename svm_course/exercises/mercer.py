@@ -4,8 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 
-from svm_course.exercises.kit import ByHand, Concept, code
+from svm_course.exercises.kit import ByHand, Concept, code, draws
 from svm_course.kernels import RBF, Kernel, Linear, Polynomial
 
 witness_by_hand = ByHand(
@@ -45,6 +46,13 @@ def _scaled_eigenvectors(K: np.ndarray, power: float) -> np.ndarray:
     return U * np.maximum(theta, 0) ** power
 
 
+def _any_gram(rng: Generator) -> tuple:
+    """A Gram matrix of any rank, whose zero eigenvalues are a hair too low."""
+    n = draws.size(rng, 1, 5)
+    X = draws.halves(rng, n, draws.size(rng, 1, 5)) * draws.one_of(rng, 1, 1, 0.125)
+    return (X @ X.T - 1e-14 * np.eye(n),)
+
+
 @code(
     cases=[
         ([[2, 1], [1, 2]],),
@@ -52,6 +60,7 @@ def _scaled_eigenvectors(K: np.ndarray, power: float) -> np.ndarray:
         (np.outer([1, 2, -1], [1, 2, -1]) - 1e-14 * np.eye(3),),
     ],
     judge=_has_products,
+    draw=_any_gram,
     mistakes={
         "Bare eigenvectors give the identity matrix, whatever `K` is. Scale them.": (
             lambda K: _scaled_eigenvectors(K, 0)
@@ -159,12 +168,18 @@ def _with_ridge(ridge: Callable[[int, float], Any]) -> Callable[..., np.ndarray]
     )
 
 
+def _any_regression(rng: Generator) -> tuple:
+    X, Z = draws.old_and_new_points(rng)
+    return X, draws.halves(rng, len(X)), Z, draws.positive(rng), draws.kernel(rng)
+
+
 @code(
     cases=[
         ([[1]], [3], [[2]], 2.0, Linear()),
         ([[0], [1], [2]], [1, 0, 2], [[0.5], [3]], 0.1, RBF(1.0)),
         ([[0, 1], [1, 0], [1, 1]], [1, -1, 0.5], [[0, 0], [2, 1]], 0.5, Polynomial(2)),
     ],
+    draw=_any_regression,
     mistakes={
         r"`K + lam` adds $\lambda$ to every entry. Add it to the diagonal alone.": _with_ridge(
             lambda n, lam: lam

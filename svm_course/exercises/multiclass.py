@@ -1,10 +1,11 @@
 """Exercises on votes, ties, costs and confusion among more than two classes."""
 
 import numpy as np
+from numpy.random import Generator
 
 import svm_course as svm
 from svm_course import datasets
-from svm_course.exercises.kit import ByHand, Concept, code
+from svm_course.exercises.kit import ByHand, Concept, code, draws
 
 election_by_hand = ByHand(
     answer=("C", 1.5),
@@ -41,6 +42,11 @@ def _tally(G: int, first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return np.bincount(a, first, G) + np.bincount(c, second, G)
 
 
+def _any_duels(rng: Generator) -> tuple:
+    G = draws.size(rng, 2, 6)
+    return draws.halves(rng, G * (G - 1) // 2) / 2, G
+
+
 @code(
     cases=[
         ([1.5, 0.5, -2.0], 3),
@@ -49,6 +55,7 @@ def _tally(G: int, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         ([0.0, 1.0, 2.0], 3),
         ([-2.0], 2),
     ],
+    draw=_any_duels,
     mistakes={
         "The signs are the wrong way round: a positive value votes for the later class, $c$.": (
             lambda values, G: _tally(G, values > 0, values < 0)
@@ -95,8 +102,17 @@ def _rest_values(X: np.ndarray, y: np.ndarray, Z: np.ndarray) -> np.ndarray:
     return np.column_stack([svm.fit(X, y == g).decision_function(Z) for g in np.unique(y)])
 
 
+def _any_classes(rng: Generator) -> tuple:
+    G, p = draws.size(rng, 3, 5), draws.size(rng, 1, 3)
+    group = rng.permutation([*range(G), *rng.integers(G, size=12)])
+    X = draws.scattered(rng, G, p)[group] + draws.scattered(rng, len(group), p)
+    return X, rng.choice(np.arange(-3, 12), G, replace=False)[group], draws.scattered(rng, 12, p)
+
+
 @code(
     cases=_rest_cases,
+    draw=_any_classes,
+    draw_count=6,
     mistakes={
         "These are positions in the list of classes. Return the labels themselves.": (
             lambda X, y, Z: _rest_values(X, y, Z).argmax(axis=1)
@@ -163,12 +179,19 @@ alphabet_cost = ByHand(
 )
 
 
+def _any_confusion(rng: Generator) -> tuple | None:
+    G = draws.size(rng, 2, 5)
+    counts = rng.choice([0.0, 0, 1, 2, 7, 30], (G, G))
+    return (counts,) if counts.any(axis=1).all() else None
+
+
 @code(
     cases=[
         ([[8, 2], [1, 4]],),
         ([[5, 0, 0], [3, 6, 1], [0, 2, 18]],),
         ([[90, 0], [10, 0]],),
     ],
+    draw=_any_confusion,
     mistakes={
         "You divide by the column totals, which count the predictions of each class. That is "
         "called precision. The true members of a class fill its *row*.": (
@@ -189,8 +212,8 @@ alphabet_cost = ByHand(
         "Row $a$ holds every point whose true class is $a$. Sum along `axis=1`.",
     ],
     explanation="""
-        In the last test input the accuracy is 90% and the second class is never found.
-        Recall shows what the total hides.
+        With the counts `[[90, 0], [10, 0]]` the accuracy is 90%, and the second class is never
+        found. Recall shows what the total hides.
     """,
 )
 def recall_by_class(counts: np.ndarray) -> np.ndarray:

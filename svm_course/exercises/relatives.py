@@ -3,10 +3,11 @@
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 
 import svm_course as svm
 from svm_course import datasets
-from svm_course.exercises.kit import ByHand, Concept, code
+from svm_course.exercises.kit import ByHand, Concept, code, draws
 
 nu_by_hand = ByHand(
     answer=(16, 17, 0.4),
@@ -48,6 +49,15 @@ def _rescaled(X: np.ndarray, y: np.ndarray, nu: float) -> tuple[Any, Any, Any]:
     return sol.w, sol.b, 1.0
 
 
+def _any_nu_problem(rng: Generator) -> tuple | None:
+    """A feasible ν for which νn/2 is no whole number, so that b and m are unique."""
+    n = draws.size(rng, 6, 12)
+    y = draws.labels(rng, n)
+    X = draws.scattered(rng, n, draws.size(rng, 1, 3)) + y[:, None]
+    smaller_class = min(np.sum(y > 0), np.sum(y < 0))
+    return X, y, round(2 * (draws.size(rng, 1, smaller_class) - 0.5) / n, 2)
+
+
 @code(
     cases=lambda: [
         ([[0], [2], [3]], [-1, 1, 1], 0.5),
@@ -55,6 +65,8 @@ def _rescaled(X: np.ndarray, y: np.ndarray, nu: float) -> tuple[Any, Any, Any]:
         (*datasets.overlap(30), 0.75),
     ],
     tolerance=1e-3,
+    draw=_any_nu_problem,
+    draw_count=5,
     mistakes={
         r"The slack is priced at $1/n$, and yours at 1.": lambda X, y, nu: _nu_variant(X, y, nu, 1),
         r"The $\tfrac12$ before $\|w\|^2$ is missing.": lambda X, y, nu: _nu_variant(
@@ -132,8 +144,23 @@ def _intercept(K: Any, y: Any, beta: Any, C: float, epsilon: float) -> float:
     return (y - K @ beta - np.sign(beta) * epsilon)[(beta != 0) & (abs(beta) < C)].mean()
 
 
+def _clearly_free(shares: np.ndarray) -> bool:
+    """Whether some multiplier is free, and none is nearly at a bound, as shares of the ceiling."""
+    room = np.minimum(shares, 1 - shares)
+    return bool(room.max() > 0.01 and np.all((room > 0.01) | (room == 0)))
+
+
+def _any_tube(rng: Generator) -> tuple | None:
+    n, C, epsilon = draws.size(rng, 3, 8), draws.positive(rng), draws.one_of(rng, 0.1, 0.25, 0.5)
+    X, y, kernel = draws.scattered(rng, n, 2), 2 * draws.scattered(rng, n), draws.kernel(rng)
+    beta = svm.fit_svr(X, y, C, epsilon, kernel).beta
+    return (kernel(X), y, beta, C, epsilon) if _clearly_free(np.abs(beta) / C) else None
+
+
 @code(
     cases=_tube_cases,
+    draw=_any_tube,
+    draw_count=20,
     mistakes={
         r"""A free support vector lies on the tube's edge, $\varepsilon$ away from $f$, and not on
         $f$ itself.""": lambda K, y, beta, C, epsilon: _intercept(K, y, beta, C, 0),
@@ -185,8 +212,18 @@ def _novelty_cases() -> list[tuple[Any, ...]]:
     return cases
 
 
+def _any_region(rng: Generator) -> tuple | None:
+    n, nu = draws.one_of(rng, 4, 8), draws.one_of(rng, 0.2, 0.3, 0.45, 0.7, 0.9)
+    X, Z = draws.scattered(rng, n, 2), draws.scattered(rng, draws.size(rng, 1, 4), 2)
+    kernel = svm.RBF(draws.positive(rng))
+    beta = svm.fit_one_class(X, nu, kernel).beta
+    return (kernel(X), kernel(Z, X), beta, nu) if _clearly_free(beta / (1 / (nu * n))) else None
+
+
 @code(
     cases=_novelty_cases,
+    draw=_any_region,
+    draw_count=20,
     mistakes={
         "The intercept is missing, so every score is positive.": lambda K, K_new, beta, nu: (
             K_new @ beta

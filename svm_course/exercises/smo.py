@@ -4,10 +4,11 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 
 import svm_course as svm
 from svm_course import datasets
-from svm_course.exercises.kit import ByHand, Concept, code
+from svm_course.exercises.kit import ByHand, Concept, code, draws
 
 one_variable_alone = Concept(
     right={
@@ -50,6 +51,12 @@ two_smo_steps = ByHand(
 )
 
 
+def _any_pair(rng: Generator) -> tuple:
+    C = draws.positive(rng)
+    alphas = [C * draws.one_of(rng, 0, 0.25, 0.5, 0.875, 1) for _ in range(2)]
+    return *alphas, draws.one_of(rng, -1, 1), draws.one_of(rng, -1, 1), C
+
+
 @code(
     cases=[
         (0.2, 0.5, 1, -1, 1.0),
@@ -59,6 +66,7 @@ two_smo_steps = ByHand(
         (2.0, 0.0, 1, -1, 2.0),
         (0.0, 0.0, 1, 1, 5.0),
     ],
+    draw=_any_pair,
     mistakes={
         r"""Those are $L$ and $H$, the limits on the new $\alpha_j$. The task asks for the limits
         on the step $s$.""": lambda a, b, y, z, C: (
@@ -97,6 +105,19 @@ def _position_among_the_movable(beta: Any, lower: Any, upper: Any, r: Any) -> tu
     return r[beta < upper].argmax(), r[beta > lower].argmin()
 
 
+def _any_state(rng: Generator) -> tuple | None:
+    """A state in which no residuals tie, and the answer is two different points."""
+    n = draws.size(rng, 3, 7)
+    corner = draws.positive(rng) * draws.labels(rng, n)
+    beta = corner * rng.choice([0, 0.5, 1], n)
+    lower, upper = np.minimum(0, corner), np.maximum(0, corner)
+    residual = rng.choice(np.arange(-8, 9), n, replace=False) * draws.one_of(rng, 0.25, 20.0)
+    if np.all(beta == upper) or np.all(beta == lower):
+        return None
+    i, j = worst_pair.answer(beta, lower, upper, residual)
+    return (beta + 0.0, lower, upper, residual) if i != j else None
+
+
 @code(
     cases=[
         ([0, 0], [-1, 0], [0, 1], [-1, 1]),
@@ -104,6 +125,7 @@ def _position_among_the_movable(beta: Any, lower: Any, upper: Any, r: Any) -> tu
         ([0, 0.5, -0.5, 0], [-1, 0, -1, 0], [0, 1, 0, 1], [2.0, -0.4, -0.1, -3.0]),
         ([0, 0, 1.5, -1.5], [0, -2, 0, -2], [2, 0, 2, 0], [-1.0, 4.0, 0.7, 0.2]),
     ],
+    draw=_any_state,
     mistakes={
         """That ignores the box. A variable at its upper bound cannot rise, however high its
         residual, and one at its lower bound cannot fall.""": lambda beta, lower, upper, r: (
@@ -167,7 +189,7 @@ def _smo_cases() -> list[tuple[np.ndarray, np.ndarray, float]]:
     return [(kernel(X), np.array(y, dtype=float), C) for kernel, X, y, C in problems]
 
 
-def _against_cvxpy(result: Any, K: np.ndarray, y: np.ndarray, C: float) -> str | None:
+def _against_the_optimum(result: Any, K: np.ndarray, y: np.ndarray, C: float) -> str | None:
     alpha, b = np.asarray(result[0], dtype=float).reshape(len(y)), float(result[1])
     beta = alpha * y
     if alpha.min() < -1e-8 or alpha.max() > C + 1e-8:
@@ -179,10 +201,10 @@ def _against_cvxpy(result: Any, K: np.ndarray, y: np.ndarray, C: float) -> str |
     def lookup(rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         return K[rows.astype(int), columns.T.astype(int)]
 
-    best = svm.dual(np.arange(len(y))[:, None], y, C, lookup)
+    best = svm.fit(np.arange(len(y))[:, None], y, C, lookup)
     value = alpha.sum() - beta @ K @ beta / 2
     if value < best.objective * (1 - 1e-4):
-        return f"""Your dual value is {value:.5g}, and cvxpy reaches {best.objective:.5g}. Update
+        return f"""Your dual value is {value:.5g}, and the optimum is {best.objective:.5g}. Update
             the residuals after every step, and go on until the violation is below 1e-6."""
     lo, hi = best.b_interval
     if not lo - 0.01 <= b <= hi + 0.01:
@@ -211,10 +233,17 @@ def _returning_beta(K: np.ndarray, y: np.ndarray, C: float) -> tuple[np.ndarray,
     return alpha * y, b
 
 
+def _any_problem(rng: Generator) -> tuple:
+    X, y = draws.labeled_points(rng)
+    return draws.kernel(rng)(X / 2), y, draws.positive(rng)
+
+
 @code(
     cases=_smo_cases,
-    judge=_against_cvxpy,
+    judge=_against_the_optimum,
     tolerance=1e-3,
+    draw=_any_problem,
+    draw_count=20,
     mistakes={
         r"That is $\beta$. Multiply by the labels to get $\alpha$.": _returning_beta,
         """`residual = y` is a second name for the same array, so your updates overwrite the

@@ -3,10 +3,11 @@
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 
 import svm_course as svm
 from svm_course import datasets
-from svm_course.exercises.kit import ByHand, Concept, code
+from svm_course.exercises.kit import ByHand, Concept, code, draws
 
 slack_by_hand = ByHand(
     answer=(0.0, 0.5, 3.0),
@@ -86,6 +87,12 @@ pair_in_a_box = ByHand(
 )
 
 
+def _multipliers_and_margins(rng: Generator) -> tuple:
+    C, n = draws.positive(rng), draws.size(rng, 1, 5)
+    alpha = C * rng.choice([-0.5, 0, 0.25, 1, 1.5], n)
+    return alpha, rng.choice([-1, 0, 0.5, 1, 1, 1.25, 3], n), C
+
+
 @code(
     cases=[
         ([0, 0.4, 1], [2, 1, 0.3], 1.0),
@@ -93,6 +100,8 @@ pair_in_a_box = ByHand(
         ([0, 2, 2, 1], [1, 1, -4, 0.5], 2.0),
         ([-0.1, 0.3, 0.1, 0.2], [1, 1, 1, 0], 0.2),
     ],
+    draw=_multipliers_and_margins,
+    draw_count=100,
     mistakes={
         r"A point on the margin may have any $\alpha$ in the box, even 0 or $C$.": (
             lambda alpha, m, C: (
@@ -145,9 +154,15 @@ which_way_c_goes = Concept(
 
 
 def _fold_cases() -> list[tuple[Any, ...]]:
+    """Folds of unequal sizes. Only in the last case do their numbers have gaps."""
+    uneven = [(12, 1, 1.0, 2), (20, 2, 0.01, 3), (31, 3, 10.0, 4)]
     return [
-        (*datasets.overlap(n, 1.2, seed), C, np.arange(n) ** 2 // 3 % k)
-        for n, seed, C, k in [(12, 1, 1.0, 2), (20, 2, 0.01, 3), (31, 3, 10.0, 4), (40, 4, 0.1, 8)]
+        *(
+            (*datasets.overlap(n, 1.2, seed), C, np.arange(n) ** 2 // 3 % k)
+            for n, seed, C, k in uneven
+        ),
+        (*datasets.overlap(30, 1.2, 4), 0.1, np.arange(30) % 8),
+        (*datasets.overlap(14, 0.5, 5), 1.0, np.resize([1, 4, 6], 14)),
     ]
 
 
@@ -159,8 +174,30 @@ def _rate(X: Any, y: Any, C: float, fold: Any, held_out: Any) -> float:
     return sum(_wrong(X, y, C, fold != k, fold == k).sum() for k in held_out) / len(y)
 
 
+def _any_folds(rng: Generator) -> tuple | None:
+    n = draws.size(rng, 10, 24)
+    y = draws.labels(rng, n)
+    fold = rng.choice(rng.choice(9, draws.size(rng, 2, 4), replace=False), n)
+    if any(len(set(y[fold != k])) < 2 for k in fold):
+        return None
+    return (
+        draws.scattered(rng, n, draws.size(rng, 1, 3)) + y[:, None] / 2,
+        y,
+        draws.positive(rng),
+        fold,
+    )
+
+
 @code(
     cases=_fold_cases,
+    draw=_any_folds,
+    draw_count=6,
+    assumptions={
+        "Your code is right when the folds are numbered 0, 1, 2, … with no gap, and these are not. "
+        "Take their numbers from `np.unique(fold)`.": (
+            lambda X, y, C, fold: (X, y, C, np.unique(fold, return_inverse=True)[1])
+        )
+    },
     mistakes={
         "Your machine has seen the points that test it. Fit on the other folds only.": (
             lambda X, y, C, fold: _wrong(X, y, C, slice(None), slice(None)).mean()

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from svm_course.exercises.kit import code
+from svm_course.exercises.kit import code, draws
 
 
 @code(
     cases=[([3, 4],), ([1, -2, 2],), ([-5],), ([0, 0],)],
+    draw=lambda rng: (draws.halves(rng, draws.size(rng, 1, 6)),),
     mistakes={
         r"That is the squared length, $\|v\|^2$. One step is left: take its square root.": (
             lambda v: np.sum(v**2)

@@ -4,9 +4,10 @@ import math
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 
 import svm_course as svm
-from svm_course.exercises.kit import ByHand, Concept, code
+from svm_course.exercises.kit import ByHand, Concept, code, draws
 
 labelings_on_a_line = ByHand(
     answer=(8, 2),
@@ -52,9 +53,17 @@ def _null_vector(A: np.ndarray) -> np.ndarray:
     return np.linalg.svd(A)[2][-1]
 
 
+def _in_general_position(rng: Generator) -> tuple | None:
+    p = draws.size(rng, 1, 5)
+    X = draws.scattered(rng, p + 2, p) + draws.halves(rng, p)
+    return (X,) if np.abs(_null_vector(np.vstack([X.T, np.ones(p + 2)]))).min() > 0.01 else None
+
+
 @code(
     cases=_too_many_points,
     judge=_no_separator,
+    draw=_in_general_position,
+    draw_count=15,
     mistakes={
         "Your $c$ has $\\sum c_i x_i = 0$, but the intercept also needs $\\sum c_i = 0$. Add a row "
         "of ones to the matrix.": lambda X: np.where(_null_vector(X.T) > 0, 1, -1),
@@ -117,8 +126,17 @@ def _weighted_points() -> list[tuple[Any, ...]]:
     return [([[1, 5], [5, 25]], [0.5, 0.5]), *((k(X), rng.dirichlet(np.ones(4))) for k in kernels)]
 
 
+def _any_center(rng: Generator) -> tuple | None:
+    """A center that is none of the points, so that rounding takes no square below zero."""
+    n = draws.size(rng, 2, 5)
+    K = draws.kernel(rng)(draws.scattered(rng, n, draws.size(rng, 2, 3)))
+    alpha = rng.multinomial(8, np.ones(n) / n) / 8
+    return (K, alpha) if alpha.max() < 1 else None
+
+
 @code(
     cases=_weighted_points,
+    draw=_any_center,
     mistakes={
         "Those are the squared distances. Take the root.": lambda K, alpha: (
             K.diagonal() - 2 * K @ alpha + alpha @ K @ alpha

@@ -6,7 +6,9 @@ import inspect
 import textwrap
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -20,7 +22,7 @@ Function = Callable[..., Any]
 Case = tuple[Any, ...]
 Cases = Iterable[Case] | Callable[[], Iterable[Case]]
 Judge = Callable[..., str | None]
-Draw = Callable[[np.random.Generator], Case]
+Draw = Callable[[np.random.Generator], Case | None]
 
 
 def code(
@@ -29,26 +31,43 @@ def code(
     mistakes: Mapping[str, Function],
     hints: Sequence[str],
     explanation: str,
+    draw: Draw | None = None,
+    draw_count: int = 60,
+    assumptions: Mapping[str, Callable[..., Case]] | None = None,
     judge: Judge | None = None,
     tolerance: float = 1e-6,
     helpers: Sequence[Function] = (),
-    draw: Draw | None = None,
-    draws: int = 60,
     needs: Sequence[str] = (),
 ) -> Callable[[Function], "Coding"]:
     """Make the decorated function the worked solution of an exercise.
 
     `cases` are tuples of arguments, or a function that gives them when first needed; lists of
-    numbers become arrays of floats. A result must equal the solution's within `tolerance`,
-    relative plus absolute. Where many results are right, `judge(result, *arguments)` decides
-    instead: it returns what is wrong, or None. `helpers` are listed above the solution.
+    numbers become arrays of floats. An answer that is right on those is tried on `draw_count` more,
+    each made by `draw(rng)` from a fixed seed. A draw of None is skipped.
 
-    An answer that is right on the cases is then tried on `draws` more, each made by `draw(rng)`
-    from a fixed seed. `needs` names the libraries beyond NumPy that the check imports.
+    A result must equal the solution's within `tolerance`, relative plus absolute. Where many
+    results are right, `judge(result, *arguments)` decides instead: it returns what is wrong, or
+    None.
+
+    `assumptions` maps a diagnosis to a function that changes a case so that something a student
+    may have assumed is true of it. The diagnosis is given if that change makes the answer right.
+
+    `helpers` are listed above the solution. `needs` names the heavy libraries that a check imports.
     """
-    return lambda solution: Coding(
-        solution, mistakes, hints, explanation, cases, judge, tolerance, helpers, draw, draws, needs
-    )
+    testing = _Testing(cases, draw, draw_count, assumptions or {}, judge, tolerance)
+    return lambda solution: Coding(solution, mistakes, hints, explanation, testing, helpers, needs)
+
+
+@dataclass(frozen=True)
+class _Testing:
+    """The arguments of `code` that say how an answer is tried."""
+
+    cases: Cases
+    draw: Draw | None
+    draw_count: int
+    assumptions: Mapping[str, Callable[..., Case]]
+    judge: Judge | None
+    tolerance: float
 
 
 class Coding(Exercise):
@@ -60,17 +79,13 @@ class Coding(Exercise):
         mistakes: Mapping[str, Function],
         hints: Sequence[str],
         explanation: str,
-        cases: Cases,
-        judge: Judge | None,
-        tolerance: float,
+        testing: _Testing,
         helpers: Sequence[Function],
-        draw: Draw | None,
-        draws: int,
         needs: Sequence[str],
     ) -> None:
         super().__init__(solution, mistakes, hints, explanation)
-        self.needs, self._draw, self._draws = tuple(needs), draw, draws
-        self._cases, self._property, self._helpers = cases, judge, helpers
+        self.needs, self._testing, self._helpers = tuple(needs), testing, helpers
+        tolerance = testing.tolerance
         self._close = partial(np.isclose, rtol=tolerance, atol=tolerance, equal_nan=True)
         self._parameters = list(inspect.signature(solution).parameters)
 
@@ -79,16 +94,25 @@ class Coding(Exercise):
 
     @cached_property
     def cases(self) -> list[Case]:
-        cases = list(self._cases() if callable(self._cases) else self._cases)
-        if not cases or not all(isinstance(case, tuple) for case in cases):
-            raise ValueError(f"Each case of {self.name} must be a tuple of arguments, like (X,).")
-        return [values.with_arrays(case) for case in cases]
+        """The chosen cases."""
+        given = self._testing.cases
+        cases = self._checked(given() if callable(given) else given)
+        if not cases:
+            raise ValueError(f"Give {self.name} at least one case.")
+        return cases
 
     @cached_property
     def drawn(self) -> list[Case]:
         """The random cases, which are the same on every run."""
-        rng, draw = np.random.default_rng(0), self._draw
-        return [values.with_arrays(draw(rng)) for _ in range(self._draws)] if draw else []
+        rng, draw, count = np.random.default_rng(0), self._testing.draw, self._testing.draw_count
+        tries = (draw(rng) for _ in range(100 * count)) if draw else ()
+        return self._checked(islice((case for case in tries if case is not None), count))
+
+    def _checked(self, cases: Iterable[Case]) -> list[Case]:
+        cases = list(cases)
+        if not all(isinstance(case, tuple) for case in cases):
+            raise ValueError(f"Each case of {self.name} must be a tuple of arguments, like (X,).")
+        return [values.with_arrays(case) for case in cases]
 
     def _tests(self) -> Iterator[tuple[Case, Any]]:
         """Each case with the solution's result. The chosen ones come first, being easy to read."""
@@ -127,7 +151,7 @@ class Coding(Exercise):
             if values.has_blank(attempt.value) or isinstance(attempt.error, NotImplementedError):
                 return self._blank()
             if fault := self._fault(attempt, case, expected):
-                diagnosis = self._usual_mistake(answer, case, attempt) or fault
+                diagnosis = self._known_cause(answer, case, attempt) or fault
                 return self._fail(diagnosis, self._evidence(answer, attempt, case, expected))
         total = len(self.cases) + len(self.drawn)
         return self._pass(f"Your function is right on all {total} test inputs.")
@@ -144,8 +168,8 @@ class Coding(Exercise):
             return "Your result holds `nan`. Look for 0/0, or the root or log of a negative number."
         if values.has_symbol(attempt.value) and not values.has_symbol(expected):
             return "Your result holds a cvxpy object. After solving, its numbers are in `.value`."
-        if self._property is not None:
-            return self._property_fault(self._property, attempt.value, case, expected)
+        if self._testing.judge is not None:
+            return self._property_fault(self._testing.judge, attempt.value, case, expected)
         if values.same(attempt.value, expected, self._close):
             return None
         return _wrong_form(attempt.value, expected) or "Your function is wrong on this input."
@@ -166,10 +190,17 @@ class Coding(Exercise):
             return _wrong_form(value, expected) or "Your result is not of the form asked for."
         return inspect.cleandoc(fault) if fault else None
 
-    def _usual_mistake(self, answer: Function, failed: Case, attempt: Trial) -> str | None:
-        """The diagnosis of the listed mistake that behaves like `answer` on every case."""
+    def _known_cause(self, answer: Function, failed: Case, attempt: Trial) -> str | None:
         if isinstance(attempt.error, trial.TooSlow):
             return None
+        for message, grant in self._testing.assumptions.items():
+            case = grant(*copy.deepcopy(failed))
+            if not self._fault(trial.run(answer, case), case, self.answer(*copy.deepcopy(case))):
+                return inspect.cleandoc(message)
+        return self._usual_mistake(answer, failed, attempt)
+
+    def _usual_mistake(self, answer: Function, failed: Case, attempt: Trial) -> str | None:
+        """The diagnosis of the listed mistake that behaves like `answer` on the chosen cases."""
         suspects = {
             message: wrong
             for message, wrong in self.mistakes.items()
@@ -194,7 +225,7 @@ class Coding(Exercise):
         rows = {"Input": "\n".join(_hang(f"{n} = ", values.show(v)) for n, v in arguments)}
         if attempt.error is None:
             rows["Returned"] = values.show(attempt.value)
-            rows["Expected" if self._property is None else "One answer"] = values.show(expected)
+            rows["One answer" if self._testing.judge else "Expected"] = values.show(expected)
         elif not isinstance(attempt.error, trial.TooSlow):
             rows["Your line"] = trial.failing_line(attempt.error, answer)
             rows["Raised"] = values.shortened(f"{type(attempt.error).__name__}: {attempt.error}")

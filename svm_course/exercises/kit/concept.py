@@ -32,7 +32,14 @@ class Concept(Exercise):
     def _judge(self, answer: Any) -> Verdict:
         if answer is None or values.has_blank(answer):
             return self._blank()
-        text = " ".join(map(str, values.members(answer))).casefold()
+        parts = values.members(answer)
+        if not all(isinstance(part, str) for part in parts):
+            advice = (
+                'Answer with letters in quotes, as in `answer = "xy"`. Without the quotes, Python '
+                "takes a letter for a variable, and hands over its value."
+            )
+            return self._fail(advice, f"You answered: {values.show(answer)}")
+        text = " ".join(parts).casefold()
         chosen, right = set(re.findall(r"\w", re.sub(r"\band\b", "", text))), set(self.answer)
         if not chosen:
             return self._blank()

@@ -1,3 +1,5 @@
+import cvxpy as cp
+import numpy as np
 import pytest
 
 from svm_course.exercises.kit import Concept
@@ -14,11 +16,16 @@ def test_any_spelling_of_the_right_choice_passes(answer):
 
 @pytest.mark.parametrize(
     ("answer", "advice"),
-    [("abc", "No b."), ("d", "No d."), ("a", "left out"), ("z", "Choose from"), (1, "Choose from")],
+    [("abc", "No b."), ("d", "No d."), ("a", "left out"), ("z", "Choose from"), (1, "in quotes")],
 )
 def test_a_wrong_choice_is_explained_without_the_answer(answer, advice):
     verdict = question.check(answer)
     assert verdict.status == "failed" and advice in verdict.message and "Yes" not in verdict.message
+
+
+@pytest.mark.parametrize("b", [-0.5, np.nan, np.zeros((2, 2)), ("a", 1.0), cp.Variable(), len])
+def test_a_letter_without_quotes_is_recognized_whatever_its_variable_holds(b):
+    assert "Without the quotes" in question.check(b).diagnosis
 
 
 @pytest.mark.parametrize("blank", [..., "...", "", [], [...], None])
