@@ -54,7 +54,7 @@ def _any_nu_problem(rng: Generator) -> tuple | None:
     n = draws.size(rng, 6, 12)
     y = draws.labels(rng, n)
     X = draws.scattered(rng, n, draws.size(rng, 1, 3)) + y[:, None]
-    smaller_class = min(np.sum(y > 0), np.sum(y < 0))
+    smaller_class = int(min(np.sum(y > 0), np.sum(y < 0)))
     return X, y, round(2 * (draws.size(rng, 1, smaller_class) - 0.5) / n, 2)
 
 

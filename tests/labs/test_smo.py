@@ -105,6 +105,6 @@ def test_step_limits_are_the_classic_low_and_high():
             assert ends == pytest.approx([max(0, a_j - a_i), min(C, C + a_j - a_i)])
 
 
-def test_an_unfinished_solver_is_measured_against_cvxpy():
+def test_an_unfinished_solver_is_measured_against_the_optimum():
     verdict = exercises.my_smo.check(lambda K, y, C: (0 * y, 0.0))
-    assert "cvxpy reaches 2" in verdict.diagnosis
+    assert "the optimum is 2" in verdict.diagnosis

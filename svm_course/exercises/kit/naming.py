@@ -73,11 +73,12 @@ def _next_step(frame: FrameType) -> dis.Instruction:
 
 def as_typed(exercise: Any) -> str:
     """How the user's own code refers to the exercise, or "" if it has no variable for it."""
+    own_name = exercise.name
     if not exercise.origin:
-        return f"exercises.{exercise.name}"
+        return f"exercises.{own_name}"
     for name, value in list(vars(sys.modules["__main__"]).items()):
         if value is exercise and not name.startswith("_"):
             return name
-        if type(value) is ModuleType and vars(value).get(exercise.name) is exercise:
-            return f"{name}.{exercise.name}"
+        if type(value) is ModuleType and vars(value).get(own_name) is exercise:
+            return f"{name}.{own_name}"
     return ""
