@@ -16,6 +16,9 @@ from svm_course.exercises.kit.passes import Key
 
 CAVEAT = "This is progress as saved in the folder. It is not tamper-proof grading."
 
+ELSEWHERE = "(elsewhere)"
+"""The row for passes that were noted in the folder, of exercises that no notebook there shows."""
+
 # What a spreadsheet would read as a formula, a number, a truth value or a date.
 _NOT_TEXT = re.compile(
     r"[=+\-@\s].*|[\d\W]+(e[+-]?\d+|[ap]m)?|true|false"
@@ -79,6 +82,9 @@ def _rows(folder: Path, course: dict[str, set[str]]) -> Iterator[Row]:
             yield Row(folder, lesson, own if seen else {}, "damaged")
         elif own:
             yield Row(folder, lesson, own, "" if seen or lesson in notebooks else "missing")
+    placed = {name for name, _ in homes}
+    if strays := [key for key in passed if key[0] not in placed]:
+        yield Row(folder, ELSEWHERE, dict.fromkeys(strays, Status.PASSED))
 
 
 def as_table(rows: list[Row]) -> str:

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from inspect import cleandoc
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,6 @@ class Exercise(ABC):
     """A question with a check, graded hints and a worked solution.
 
     `answer` is a right answer, and `mistakes` maps each diagnosis to an answer that earns it.
-    `name` is that of the variable to which the exercise was first assigned.
     """
 
     needs: tuple[str, ...] = ()
@@ -32,8 +32,17 @@ class Exercise(ABC):
         self.hints = [cleandoc(hint) for hint in hints]
         self.explanation = cleandoc(explanation)
         self._hints_shown = 0
-        name, self.origin = naming.being_defined()
-        self.name = name or self._name_from_content()
+        self._birthplace = naming.Birthplace()
+
+    @cached_property
+    def name(self) -> str:
+        """That of the variable to which the exercise was assigned."""
+        return self._birthplace.name_of(self) or self._name_from_content()
+
+    @cached_property
+    def origin(self) -> str:
+        """What tells this exercise from others of its name. It is empty for the course's own."""
+        return self._birthplace.origin_of(self.name)
 
     def _name_from_content(self) -> str:
         """A name for an exercise that has no variable of its own, such as one in a list."""

@@ -6,12 +6,12 @@ it. A running kernel and a reader of the saved notebook can both work these out.
 """
 
 import ast
-import dis
 import hashlib
+import inspect
 import linecache
 import re
 import sys
-from types import FrameType, ModuleType
+from types import ModuleType
 from typing import Any
 
 COURSE = "svm_course.exercises"
@@ -49,26 +49,31 @@ def definitions(cell: str) -> dict[str, str]:
     return found
 
 
-def being_defined() -> tuple[str | None, str]:
-    """The variable that will hold the exercise now being made, if any, and its origin."""
-    frame = sys._getframe(1)
-    while frame.f_back and (
-        frame.f_code.co_name == "__init__" or _next_step(frame).opname == "RETURN_VALUE"
-    ):
-        frame = frame.f_back
-    step = _next_step(frame)
-    name = step.argval if step.opname in ("STORE_NAME", "STORE_GLOBAL") else None
-    module = frame.f_globals.get("__name__", "__main__")
-    if module != "__main__":
-        return name, origin_of_module(module)
-    cell = "".join(linecache.getlines(frame.f_code.co_filename))
-    return name, fingerprint(definitions(cell).get(name or "", cell))
+class Birthplace:
+    """The module or the notebook cell whose code is making an exercise."""
 
+    def __init__(self) -> None:
+        frame = sys._getframe()
+        while frame.f_back and frame.f_code.co_flags & inspect.CO_OPTIMIZED:  # It is a function's.
+            frame = frame.f_back
+        self._variables, self._file = frame.f_globals, frame.f_code.co_filename
+        self._module = self._variables.get("__name__", "__main__")
 
-def _next_step(frame: FrameType) -> dis.Instruction:
-    """What the frame will do with the result of the call that it is waiting for."""
-    steps = dis.get_instructions(frame.f_code)
-    return next(s for s in steps if s.offset > frame.f_lasti and s.opname != "EXTENDED_ARG")
+    def __deepcopy__(self, memo: object) -> "Birthplace":
+        return self
+
+    def _cell(self) -> str:
+        return "".join(linecache.getlines(self._file)) if self._module == "__main__" else ""
+
+    def name_of(self, exercise: object) -> str | None:
+        """The variable that holds the exercise. In a cell, a loop's variable does not count."""
+        names = definitions(cell) if (cell := self._cell()) else list(self._variables)
+        return next((name for name in names if self._variables.get(name) is exercise), None)
+
+    def origin_of(self, name: str) -> str:
+        if self._module != "__main__":
+            return origin_of_module(self._module)
+        return fingerprint(definitions(self._cell()).get(name, self._cell()))
 
 
 def as_typed(exercise: Any) -> str:
