@@ -102,6 +102,7 @@ def main(argv: list[str] | None = None) -> None:
         match arguments.command:
             case "open":
                 _copy(arguments.folder)
+                progress.keep_saved_passes(arguments.folder)
                 launch(arguments.folder / lessons.lesson_paths()[0].name, extra)
             case "copy":
                 _copy(arguments.folder)

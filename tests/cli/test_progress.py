@@ -71,7 +71,7 @@ def test_an_ordinary_name_is_unchanged(course, name):
 
 
 # The exercise cells of lesson 1, as release 0.1.0 ran and saved them: 4 right, 1 wrong, 2 blank.
-VERSION_1 = Path(__file__).with_name("saved") / "version_1.ipynb"
+VERSION_1 = Path(__file__).with_name("saved") / "version_1.json"
 
 
 def counts(folder):
