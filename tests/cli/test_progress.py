@@ -1,4 +1,5 @@
 import csv
+import re
 import shutil
 from pathlib import Path
 
@@ -202,3 +203,13 @@ def test_a_lecturers_exercises_are_told_apart_and_no_pass_is_lost(worked, tmp_pa
     for path in folder.glob("*.ipynb"):
         wipe(path)
     assert attempted() == same | {"lecture_3": (2, 0, 2), progress.ELSEWHERE: (3, 0, 0)}
+
+
+def test_the_lesson_in_the_manual_is_counted_as_it_says(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "writing-lessons.md").read_text("utf-8")
+    (tmp_path / "week1.py").write_text(re.search("```python\n(.*?)```", manual, re.DOTALL)[1])
+    cells = re.findall("```py\n(.*?)```", manual.replace("(..., ...)", "(0.6, 0.8)"), re.DOTALL)
+    notebook = new_notebook(cells=list(map(new_code_cell, cells)))
+    execute(notebook, tmp_path)
+    nbformat.write(notebook, tmp_path / "week1.ipynb")
+    assert counts(tmp_path)["week1"] == (1, 0, 2)
