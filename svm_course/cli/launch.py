@@ -3,15 +3,28 @@
 from pathlib import Path
 from urllib.parse import quote
 
+import zmq
+from jupyter_client.manager import KernelManager
+from jupyter_server.services.kernels.kernelmanager import MappingKernelManager
+
+
+def can_encrypt() -> bool:
+    """Whether this Jupyter can encrypt a kernel's sockets. Older ones refuse the option."""
+    managers = (KernelManager, MappingKernelManager)
+    return zmq.has("curve") and all(hasattr(m, "transport_encryption") for m in managers)
+
+
 # The course's server differs from a plain JupyterLab in these, on a laptop and on a hub.
 SERVER_OPTIONS = [
     f"--LabApp.app_settings_dir={Path(__file__).with_name('settings')}",
+    f"--LabApp.extra_labextensions_path={Path(__file__).with_name('extensions')}",
     "--LabApp.extension_manager=readonly",  # Its default would reach for the network.
-    "--ServerApp.jpserver_extensions=svm_course.cli.deck=True",
+    "--ServerApp.kernel_spec_manager_class=svm_course.cli.kernels.OwnPython",
     "--ServerApp.kernel_websocket_connection_class=svm_course.cli.connection.PromptConnection",
-    # Without this, any account on the machine can listen to a kernel's output.
-    "--MappingKernelManager.transport_encryption=auto",
 ]
+if can_encrypt():
+    # Without this, any account on the machine can listen to a kernel's output.
+    SERVER_OPTIONS.append("--MappingKernelManager.transport_encryption=auto")
 
 
 def jupyter_arguments(notebook: Path, extra: list[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Derive a lesson's lecture cut: a notebook that jupyterlab-deck can present."""
+"""Derive a lesson's lecture cut: a notebook whose cells are marked as slides."""
 
 import copy
 from pathlib import Path
@@ -20,40 +20,6 @@ _COVER = f"""\
 
 Page Down, Space or → goes forward. Page Up or ← goes back. Shift+Esc leaves the slides."""
 
-# Deck reads style rules from the notebook. Sizes follow the screen, so a slide fits any projector.
-_UNIT = "min(1vh, 0.5625vw)"
-_STYLES = {
-    # This overlay would swallow a lab's clicks.
-    ".jp-OutputArea-promptOverlay": {"display": "none"},
-    ".jp-deck-mod-onscreen": {
-        "--jp-content-font-size1": f"calc(3.1 * {_UNIT})",
-        "--jp-content-font-size2": f"calc(3.4 * {_UNIT})",
-        "--jp-content-font-size3": f"calc(3.8 * {_UNIT})",
-        "--jp-content-font-size4": f"calc(4.6 * {_UNIT})",
-        "--jp-content-font-size5": f"calc(5.6 * {_UNIT})",
-        "--jp-content-line-height": "1.45",
-        "--jp-code-font-size": f"calc(2.5 * {_UNIT})",
-        "--jp-ui-font-size1": f"calc(2.6 * {_UNIT})",
-    },
-    ":root": {"body[data-jp-deck-mode]:has(&) #main": {"background": "var(--jp-layout-color0)"}},
-    ".jp-deck-mod-onscreen .jp-Collapser": {"visibility": "hidden"},
-    # Deck's arrows stand in the bottom right corner.
-    ".jp-deck-mod-onscreen .svm-wide .svm-controls": {"padding-right": "2em"},
-    # The room needs to see a picture, and not the call that drew it.
-    ".jp-CodeCell.jp-deck-mod-onscreen:has(.jp-RenderedImage) .jp-Cell-inputWrapper": {
-        "display": "none"
-    },
-    ".jp-deck-mod-onscreen .jp-RenderedImage img": {
-        "width": "100%",
-        "height": "calc(var(--svm-room) - 12vh)",
-        "object-fit": "contain",
-    },
-    # A picture takes the screen, less some room if its slide has other cells.
-    ".jp-Cell": {"--svm-room": "92vh"},
-    ".jp-deck-mod-onscreen ~ .jp-deck-mod-onscreen": {"--svm-room": "72vh"},
-    ".jp-deck-mod-onscreen:has(~ .jp-deck-mod-onscreen)": {"--svm-room": "72vh"},
-}
-
 
 def cut(lesson: NotebookNode) -> NotebookNode:
     """The lesson's tagged cells, marked up as slides, below a note on the keys."""
@@ -65,7 +31,6 @@ def cut(lesson: NotebookNode) -> NotebookNode:
     if notebook.cells:
         hidden = {"slideshow": {"slide_type": "skip"}}
         notebook.cells.insert(0, new_markdown_cell(_COVER, id="cover", metadata=hidden))
-    notebook.metadata["@deathbeds/jupyterlab-fonts"] = {"styles": _STYLES}
     return notebook
 
 

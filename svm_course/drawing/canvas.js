@@ -51,6 +51,8 @@ function isDark(element) {
 }
 
 const KEYS = "Keys: N and P select, arrows move, Enter clicks";
+const STOPPED = "Stopped. Press Continue to go on, or change a control.";
+const PATIENCE = 500; // Work that lasts this many milliseconds is announced, and can be stopped.
 const EDIT_KEYS = ", A adds, L relabels, Delete deletes";
 
 function render({ model, el }) {
@@ -59,7 +61,9 @@ function render({ model, el }) {
   const [title, editor, legend, readouts, hint, keys, notice, tip, ring, progress] =
     ["title", "editor", "legend", "readouts", "hint", "keys", "notice", "tip", "ring", "progress"].map(part);
   notice.role = "status";
-  const stage = make("div", "svm-stage", canvas, ring, notice, tip, progress, make("div", "svm-busy", "Working…"));
+  const stopper = button("Stop", "", () => (view.frame.stopped ? view.post({ type: "continue" }) : stop()));
+  stopper.className = "svm-stop";
+  const stage = make("div", "svm-stage", canvas, ring, notice, tip, progress, make("div", "svm-busy", "Working…"), stopper);
   const lab = () => el.closest(".svm-lab") ?? el;
   const tools = make("div", "svm-tools",
     ...model.get("formats").map((format) =>
@@ -78,12 +82,13 @@ function render({ model, el }) {
   let slow;
   const setBusy = (busy) => {
     view.busy = busy;
-    if (busy) slow ??= setTimeout(() => stage.classList.add("svm-slow"), 500);
+    if (busy) slow ??= setTimeout(() => stage.classList.add("svm-slow"), PATIENCE);
   };
   const mail = mailbox(model, setBusy);
   view.post = mail.post;
   canvas.view = view; // Browser tests read the frame and the boxes from here.
-  let timer;
+  const removal = new AbortController();
+  let timer, running, insisting, shared;
 
   function paint() {
     if (!view.width) return;
@@ -97,9 +102,9 @@ function render({ model, el }) {
     pen.ctx.setTransform(scale, 0, 0, scale, 0, 0);
     pen.ctx.fillStyle = color("paper");
     pen.ctx.fillRect(0, 0, view.width + 1, view.height + 1);
-    view.boxes = layOut(pen, view.frame.panels, view.width, view.height);
+    view.boxes = layOut(pen, view.frame, view.width, view.height);
     view.frame.panels.forEach((panel, i) => paintPanel(pen, view.boxes[i], panel));
-    notice.style.top = `${view.zoom * Math.max(...view.boxes.map((box) => box.y))}px`; // below the panels' titles
+    notice.style.top = `${view.zoom * view.boxes[0].y}px`; // below the first title
     describe(view.frame);
     overlay();
     view.painted++;
@@ -108,7 +113,7 @@ function render({ model, el }) {
 
   function describe(frame) {
     canvas.ariaLabel = frame.alt;
-    for (const [element, text] of [[title, frame.title], [hint, frame.hint], [notice, frame.notice]]) {
+    for (const [element, text] of [[title, frame.title], [hint, frame.hint], [notice, frame.stopped ? STOPPED : frame.notice]]) {
       refill(element, text, () => (text ? [text] : []));
     }
     refill(keys, !frame.editor, () => [KEYS + (frame.editor ? EDIT_KEYS : "")]);
@@ -147,19 +152,18 @@ function render({ model, el }) {
     const put = (element, { x, y }) => (element.style.transform = `translate(${x * view.zoom}px, ${y * view.zoom}px)`);
     ring.hidden = !ringed;
     if (ringed) put(ring, ringed);
-    tip.hidden = !told?.mark?.hover.length;
+    const about = view.advice ?? (told?.mark?.hover.length && { ...told, text: hoverText(told) });
+    tip.hidden = !about;
     if (tip.hidden) return;
-    tip.textContent = hoverText(told);
-    put(tip, told);
-    tip.style.translate = [told.x > view.width * 0.6, told.y > view.height * 0.3]
+    tip.textContent = about.text;
+    put(tip, about);
+    tip.style.translate = [about.x > view.width * 0.6, about.y > view.height * 0.3]
       .map((before) => (before ? "calc(-100% - 1em)" : "1em")).join(" ");
   }
 
-  // Panels with equal axes lose height as they lose width, and the stage shrinks with them.
   function fitHeight() {
-    const { panels, height } = view.frame;
-    const blanks = view.width ? layOut(pen, panels, view.width, height).map((box) => box.blank) : [0];
-    stage.style.setProperty("--svm-height", `${height - Math.floor(Math.min(...blanks))}px`);
+    const height = view.width ? sum(rowHeights(pen, view.frame, view.width)) : view.frame.height;
+    stage.style.setProperty("--svm-height", `${height}px`);
   }
 
   function recolor() {
@@ -172,6 +176,8 @@ function render({ model, el }) {
 
   function measure() {
     if (!stage.clientWidth) return;
+    // The controls are widgets of their own, which can be found only once all is in the page.
+    if (shared !== lab()) shareKeys((shared = lab()), canvas, removal.signal);
     view.zoom = parseFloat(getComputedStyle(stage).fontSize) / theme.font;
     [view.width, view.height] = [stage.clientWidth / view.zoom, stage.clientHeight / view.zoom];
     recolor();
@@ -186,7 +192,24 @@ function render({ model, el }) {
     fitHeight();
     paint();
     clearTimeout(timer);
-    if (view.frame.pause !== null) timer = setTimeout(() => view.post({ type: "next" }), 1000 * view.frame.pause);
+    const { pause, stopped, unasked } = view.frame;
+    if (pause === null) [running, insisting] = [clearTimeout(running), clearTimeout(insisting)];
+    else running ??= setTimeout(() => stage.classList.add("svm-running"), PATIENCE);
+    if (pause === null) stage.classList.remove("svm-running");
+    stage.classList.toggle("svm-stopped", stopped);
+    if (!insisting) refill(stopper, stopped, () => [stopped ? "Continue" : "Stop"]);
+    if (pause !== null && !unasked && !insisting) timer = setTimeout(() => view.post({ type: "next" }), 1000 * pause);
+  }
+
+  // A study goes on only while it is asked for frames. If the step in hand is a long one, the page
+  // around the lab is asked to break into it, as the course's JupyterLab extension can.
+  function stop() {
+    if (insisting || !(view.busy || view.frame.pause !== null)) return;
+    clearTimeout(timer);
+    refill(stopper, "stopping", () => ["Stopping…"]);
+    insisting = setTimeout(() => el.dispatchEvent(new Event("svm-stuck", { bubbles: true })), PATIENCE);
+    mail.drop();
+    model.send({ type: "stop" });
   }
 
   function hear(message, buffers) {
@@ -201,7 +224,8 @@ function render({ model, el }) {
     }
   }
 
-  watchPointer(view, canvas);
+  watchPointer(view, canvas, lab);
+  el.addEventListener("svm-stop", stop);
   watchKeys(view, canvas);
   model.on("change:frame", receive);
   model.on("msg:custom", hear);
@@ -214,7 +238,8 @@ function render({ model, el }) {
   return () => {
     resizes.disconnect();
     themes.disconnect();
-    clearTimeout(timer);
+    removal.abort();
+    [timer, slow, running, insisting].forEach(clearTimeout);
     model.off("change:frame", receive);
     model.off("msg:custom", hear);
   };

@@ -97,8 +97,8 @@ def _source(*names: str) -> str:
 class Canvas(anywidget.AnyWidget):
     """Shows `frame`, and sends what the reader does as custom messages."""
 
-    # anywidget takes one module, so the three parts are joined.
-    _esm = _source("paint.js", "input.js", "canvas.js")
+    # anywidget takes one module, so the parts are joined.
+    _esm = _source("layout.js", "paint.js", "input.js", "keys.js", "canvas.js")
     _css = _source("canvas.css")
     frame = traitlets.Bytes().tag(sync=True)
     theme = traitlets.Dict(_THEME).tag(sync=True)

@@ -23,6 +23,7 @@ function mailbox(model, onChange) {
       waiting.push(event);
       flush();
     },
+    drop: () => waiting.splice(0),
     answered(token) {
       flying.splice(0, flying.indexOf(token) + 1);
       flush();
@@ -102,7 +103,10 @@ function press(view, target) {
   else if (name) report(view, "click", { ...target, name, index: undefined });
 }
 
-function watchPointer(view, canvas) {
+// How many pixels a press may slip and still be a click. Something movable follows the hand sooner.
+const slip = (movable, touch) => (movable ? 3 : 8) * (touch ? 2 : 1);
+
+function watchPointer(view, canvas, lab) {
   let grip = null;
   const place = (event) => {
     // Asking makes the browser lay out the page, so a drag asks only as it starts.
@@ -120,6 +124,11 @@ function watchPointer(view, canvas) {
     if (!target) return;
     canvas.setPointerCapture(event.pointerId);
     grip = { target, corner: canvas.getBoundingClientRect(), start: place(event), last: place(event), moved: false };
+    grip.slip = slip(target.drag || turns(target), event.pointerType === "touch");
+    // The click that brings the keyboard to a lab adds no point. A finger brings no keyboard.
+    grip.onlyFocuses = event.pointerType !== "touch" && !lab().matches(":focus-within")
+      && !target.name && canAdd(view, target.panel);
+    view.advice = null;
     view.selected = target.name && !target.cell ? target : null;
     view.pointer = place(event);
     view.overlay();
@@ -135,10 +144,11 @@ function watchPointer(view, canvas) {
       canvas.style.cursor = !t ? "" : t.drag || turns(t) ? "grab" : t.name ? "pointer"
         : canAdd(view, t.panel) || view.frame.panels[t.panel].name ? "crosshair" : "";
       view.pointer = [x, y];
+      if (view.advice && Math.hypot(x - view.advice.x, y - view.advice.y) > 30) view.advice = null;
       return view.overlay();
     }
     const { target, start, last } = grip;
-    if (!(grip.moved ||= Math.hypot(x - start[0], y - start[1]) > 3)) return;
+    if (!(grip.moved ||= Math.hypot(x - start[0], y - start[1]) > grip.slip)) return;
     const box = view.boxes[target.panel];
     [grip.last, view.pointer] = [[x, y], null];
     if (target.drag) {
@@ -148,12 +158,16 @@ function watchPointer(view, canvas) {
     }
   });
   on("pointerup", () => {
-    if (grip && !grip.moved) press(view, grip.target);
+    if (grip && !grip.moved) {
+      if (grip.onlyFocuses) view.advice = { x: grip.start[0], y: grip.start[1], text: "Click again to add a point" };
+      else press(view, grip.target);
+    }
     grip = null;
+    view.overlay();
   });
   on("pointercancel", () => (grip = null));
   on("pointerleave", (event) => {
-    if (event.pointerType !== "touch") view.pointer = null;
+    if (event.pointerType !== "touch") view.pointer = view.advice = null;
     view.overlay();
   });
   on("contextmenu", (event) => {
@@ -191,8 +205,16 @@ function arrow(view, [right, up], stride) {
     turn(view, turning, (right * stride) / 150, (up * stride) / 150);
   } else {
     view.selected = null;
-    view.crosshair = step(view.crosshair ?? middle(view.boxes[0]));
+    view.crosshair = stepped(view.boxes, view.crosshair ?? middle(view.boxes[0]), step);
   }
+}
+
+// The crosshair's next place. It jumps the gap to a panel that lies ahead, or stops at the edge.
+function stepped(boxes, from, step) {
+  for (let at = step(from), steps = 0; steps < 100; at = step(at), steps++) {
+    if (boxes.some((box) => within(box, at.x, at.y, -1))) return at;
+  }
+  return boxes.some((box) => within(box, from.x, from.y)) ? from : middle(boxes[0]);
 }
 
 const middle = (box) => ({ x: box.x + box.w / 2, y: box.y + box.h / 2 });
@@ -206,7 +228,8 @@ function watchKeys(view, canvas) {
     Backspace: () => edit(view, "delete"),
     Escape: () => (view.selected = view.crosshair = null),
     a() {
-      const panel = view.boxes.findIndex((_, i) => canAdd(view, i));
+      const panel = view.boxes.findIndex((box, i) =>
+        canAdd(view, i) && (!view.crosshair || within(box, view.crosshair.x, view.crosshair.y)));
       if (panel < 0) return;
       press(view, { panel, ...(view.crosshair ?? middle(view.boxes[panel])) });
       // The new point comes last, and the next key acts on it.
@@ -214,23 +237,16 @@ function watchKeys(view, canvas) {
       [view.selected, view.crosshair] = [{ panel, name: view.frame.editor.name, index: new Set(ids).size }, null];
     },
     Enter() {
-      const { x, y } = view.crosshair ?? middle(view.boxes[0]);
-      const target = selection(view) ?? targetAt(view, x, y);
+      const target = selection(view) ?? (view.crosshair && targetAt(view, view.crosshair.x, view.crosshair.y));
       if (target) press(view, target);
+      else view.crosshair = middle(view.boxes[0]);
     },
   };
-  // JupyterLab would take these keys for its own shortcuts. The page keys stay its, to turn slides.
-  const claimKeys = (claim) => canvas.toggleAttribute("data-lm-suppress-shortcuts", claim);
-  claimKeys(true);
-  canvas.addEventListener("keyup", () => claimKeys(true));
-  canvas.addEventListener("focus", () => claimKeys(true));
   canvas.addEventListener("keydown", (event) => {
-    claimKeys(!event.key.startsWith("Page"));
     const [direction, action] = [ARROWS[event.key], keys[event.key] ?? keys[event.key.toLowerCase()]];
-    if (!view.boxes || event.ctrlKey || event.metaKey || event.altKey || !(direction || action)) return;
+    if (!view.boxes || pageUse(event) || event.ctrlKey || event.metaKey || event.altKey || !(direction || action)) return;
     event.preventDefault();
-    event.stopPropagation();
-    view.pointer = null;
+    view.pointer = view.advice = null;
     direction ? arrow(view, direction, event.shiftKey ? 20 : 5) : action();
     view.overlay();
   });

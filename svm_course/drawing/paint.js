@@ -164,37 +164,6 @@ function paintMark(pen, box, mark) {
   ctx.restore();
 }
 
-// Give each panel its box, leaving room for its title, ticks, labels and color key.
-function layOut(pen, panels, width, height) {
-  pen.ctx.font = `12px ${FAMILY}`;
-  const widest = (ticks) => Math.max(0, ...ticks.map(([, text]) => pen.ctx.measureText(text).width));
-  const sides = panels.map((p) => ({
-    // A floor under the ticks' width keeps the box still while their texts change.
-    left: p.axes ? Math.max(26, widest(p.y.ticks)) + (p.y.label ? 28 : 10) : 4,
-    right: p.key ? 62 + Math.max(24, widest(p.key.ticks)) : 14,
-  }));
-  const free = width - sides.reduce((sum, side) => sum + side.left + side.right, 0);
-  const share = Math.max(free, 30) / panels.reduce((sum, p) => sum + p.width, 0);
-  const widthOf = (p, tall) => Math.min(share * p.width, p.aspect ? tall / p.aspect : Infinity);
-  const top = panels.some((p) => p.title) ? 26 : 8;
-  const slants = panels.map((p) =>
-    p.x.named_ticks && (widest(p.x.ticks) + 4) * p.x.ticks.length > widthOf(p, height - top - 42)
-      ? 0.6 * widest(p.x.ticks) : 0);
-  const bottom = Math.max(...panels.map((p, i) => (p.axes ? (p.x.label ? 42 : 24) + slants[i] : 4)));
-  const tall = Math.max(height - top - bottom, 30);
-  const widths = panels.map((p) => widthOf(p, tall));
-  const spare = (free - widths.reduce((sum, w) => sum + w)) / (panels.length + 1);
-  let x = 0;
-  return panels.map((p, i) => {
-    const [w, { left, right }] = [widths[i], sides[i]];
-    const h = p.aspect ? w * p.aspect : tall;
-    const corner = { x: Math.round(x + spare + left), y: Math.round(top + (tall - h) / 2) };
-    const box = { ...corner, w: Math.round(w), h: Math.round(h), left, right, slant: slants[i], blank: tall - h };
-    x = box.x + w + right;
-    return box;
-  });
-}
-
 function paintAxes(pen, box, { x, y }) {
   const [{ ctx }, floor, small] = [pen, box.y + box.h, { size: 12, color: "muted" }];
   ctx.fillStyle = pen.color("grid");

@@ -141,6 +141,12 @@ class Notebook:
     def command(self, name):
         self.page.evaluate("async name => { await jupyterapp.commands.execute(name) }", name)
 
+    def cells(self):
+        """The id, the type and the source of each cell."""
+        return self.page.evaluate(
+            f"() => {_PANEL}.model.toJSON().cells.map(c => [c.id, c.cell_type, c.source])"
+        )
+
     def run_all(self):
         self.command("notebook:run-all-cells")
         self.page.wait_for_function(
@@ -178,7 +184,10 @@ class Notebook:
             )
 
     def lab(self, number=0):
-        return LiveLab(self, self.page.locator(".svm-lab").nth(number))
+        return self.lab_at(self.page.locator(".svm-lab").nth(number))
+
+    def lab_at(self, root):
+        return LiveLab(self, root)
 
     def labs(self):
         return [self.lab(i) for i in range(self.page.locator(".svm-lab").count())]
@@ -227,6 +236,8 @@ class LiveLab:
         return tip.inner_text() if tip.is_visible() else ""
 
     def click(self, xy, panel=0, button="left"):
+        """Click as a reader who is already using the lab: a first click would only focus it."""
+        self.canvas.evaluate("e => e.focus({preventScroll: true})")
         self.page.mouse.click(*self.pixel(xy, panel), button=button)
         self.notebook.settle(self)
 

@@ -19,7 +19,7 @@ from svm_course.drawing.canvas import Canvas, encode
 from svm_course.drawing.classifier import class_names
 from svm_course.drawing.scene import can_export
 
-from . import pointer
+from . import pointer, stopping
 from .controls import button, choice
 from .data import NAME
 from .no_answer import explanation, scene_without_answer
@@ -28,6 +28,7 @@ from .state import State
 View = Callable[[State], Scene | Iterator[Scene]]
 Action = Callable[[State], Any]
 
+_STEP_GRACE = 0.5  # The seconds for which Stop waits for a step to end by itself.
 _EDIT_HINT = "Drag a point. Click an empty spot to add one. Right-click a point to delete it."
 
 
@@ -74,7 +75,9 @@ class Lab(widgets.Box):
         self._reset = button("Reset")
         self._frames: Iterator[float | None] = iter(())
         self._scene: Scene | None = None
-        self._token, self._count, self._working = None, 0, False
+        self._token, self._count = None, 0
+        self._pause: float | None = None  # The seconds until the next frame, if there is one.
+        self._working = self._stopped = self._finishing = False
         # JupyterLab handles widgets' messages on a thread of their own, beside running cells.
         self._lock = threading.RLock()
         self.reset()
@@ -132,8 +135,12 @@ class Lab(widgets.Box):
 
     def finish(self) -> Scene:
         """Run a study or an animation to its end, and give the last picture."""
-        while self._advance():
-            pass
+        self._stopped, self._finishing = False, True
+        try:
+            while self._advance():
+                pass
+        finally:
+            self._finishing = False
         return self.scene
 
     def save(self, path: str | Path) -> None:
@@ -198,8 +205,11 @@ class Lab(widgets.Box):
 
     def _hear(self, message: pointer.Message) -> None:
         """Act on a message from the canvas. Each is answered by a frame that bears its token."""
-        self._token, kind = message.get("token"), message["type"]
-        if kind == "next":
+        self._token, kind = message.get("token", self._token), message["type"]
+        if kind == "stop":
+            self._stop()
+        elif kind in ("next", "continue"):
+            self._stopped &= kind == "next"
             self._advance()
         elif kind == "save":
             name = re.sub(r"\W+", "-", self.title.lower()).strip("-")
@@ -213,11 +223,23 @@ class Lab(widgets.Box):
         else:
             self._advance()
 
+    def _stop(self) -> None:
+        """Pause a study or an animation. A step that does not end soon is broken off."""
+        self._stopped = True
+        if not self._lock.acquire(timeout=_STEP_GRACE):
+            stopping.stop(self)
+            self._lock.acquire()
+        try:
+            self._stopped = self._pause is not None
+            self._post()
+        finally:
+            self._lock.release()
+
     def _act(self, action: Action) -> None:
         """Change the state and draw it. Controls that move meanwhile are part of this change."""
         with self._lock:
             if not self._working:
-                self._frames = self._play(action)
+                self._frames, self._stopped = self._play(action), False
                 self._advance()
 
     def _play(self, action: Action) -> Iterator[float | None]:
@@ -248,29 +270,47 @@ class Lab(widgets.Box):
         with self._lock:
             self._working = True
             try:
-                return self._next_frame() is not None
+                self._next_frame()
+                return self._pause is not None and not self._stopped
             finally:
                 self._working = False
 
-    def _next_frame(self) -> float | None:
+    def _next_frame(self) -> None:
         try:
-            pause = next(self._frames, None)
-            self._post(pause)
-        except (Exception, KeyboardInterrupt) as error:
+            if not self._stopped:
+                with stopping.stoppable(self):
+                    self._pause = next(self._frames, None)
+            self._post()
+        except (stopping.Stopped, KeyboardInterrupt) as stop:
+            # The step is lost, so to continue is to draw the present state anew.
+            self._frames, self._pause, self._stopped = self._draw(None), 0.0, True
+            if self._scene:
+                self._post()
+            if isinstance(stop, KeyboardInterrupt) or not self._scene:
+                raise KeyboardInterrupt("The lab was stopped before it had finished.") from None
+        except Exception as error:
             # JupyterLab files a callback's traceback in its log, where a reader would not look.
             notice = f"The lab stopped on {type(error).__name__}: {error}"
             self._scene = scene_without_answer(self.state, self._scene, notice, error)
-            self._post(None)
+            self._pause = None
+            self._post()
             raise
-        return pause
 
-    def _post(self, pause: float | None) -> None:
+    def _post(self) -> None:
         if len(self.scene.panels) > 1:
             self.add_class("svm-wide")  # The controls go below, and stay there.
         self._count += 1
-        about = {"title": self.title, "hint": self._hint, "editor": self._editor()}
+        stopped = self._stopped and self._pause is not None
         self.canvas.frame = encode(
-            self.scene, pause=pause, token=self._token, count=self._count, **about
+            self.scene,
+            title=self.title,
+            hint=self._hint,
+            editor=self._editor(),
+            token=self._token,
+            count=self._count,  # A frame that equals the last would not be sent.
+            pause=None if stopped else self._pause,
+            stopped=stopped,
+            unasked=self._finishing,  # The next frame will come without the canvas's asking.
         )
 
     def _editor(self) -> dict[str, Any] | None:
