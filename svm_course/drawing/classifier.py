@@ -63,9 +63,10 @@ def decision(sol: "Solution", margins: bool = True, tint: bool = True) -> Deferr
     def marks(xlim: Limits, ylim: Limits) -> list[Mark]:
         # Contours are drawn straight between the points of the grid, so a plane needs few.
         xs, ys = grid(xlim, ylim, 3 if isinstance(sol.kernel, Linear) else 88)
-        sets = LevelSets(xs, ys, sol.decision_grid(xs, ys))
+        scores = sol.decision_grid(xs, ys)
+        sets = LevelSets(xs, ys, scores)
         found: list[Mark] = []
-        if tint:
+        if tint and scores.any():  # Where f is 0 everywhere, neither class is predicted.
             for color, low, high, opacity in (
                 ("negative", -np.inf, -1, 0.16 if margins else 0.07),
                 ("negative", -1, 0, 0.07),

@@ -30,7 +30,8 @@ KEYS = [
     *("Enter", "Escape", "Space", "Tab", "Delete", "Backspace", "Home", "End", "F5", "PageUp"),
     *("ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight", "Shift+ArrowDown", "Shift+M", "Shift+Tab"),
     *("Shift+Space", "Alt+Enter", "Shift+Enter", "Control+Enter", "Control+s", "Control+z"),
-    *("Control+a", "Control+x", "Control+v", "Control+Shift+ArrowUp", "Control+Shift+Minus", "Alt+p"),
+    *("Control+a", "Control+x", "Control+v", "Control+Shift+ArrowUp", "Control+Shift+Minus"),
+    "Alt+p",
 ]  # fmt: skip
 
 
@@ -143,7 +144,8 @@ _SIDES = (("x", "width"), ("y", "height"))
 def _boxes(root):
     return root.locator(PARTS).evaluate_all(
         """parts => parts.filter(part => part.checkVisibility()).map(part => ({
-            ...part.getBoundingClientRect().toJSON(), tag: part.tagName, text: part.textContent}))"""
+            ...part.getBoundingClientRect().toJSON(),
+            tag: part.tagName, text: part.textContent}))"""
     )
 
 

@@ -22,6 +22,7 @@ from svm_course.drawing.scene import can_export
 from . import pointer, stopping
 from .controls import button, choice
 from .data import NAME
+from .keeping import Keeper
 from .no_answer import explanation, scene_without_answer
 from .state import State
 
@@ -30,6 +31,7 @@ Action = Callable[[State], Any]
 
 _STEP_GRACE = 0.5  # The seconds for which Stop waits for a step to end by itself.
 _EDIT_HINT = "Drag a point. Click an empty spot to add one. Right-click a point to delete it."
+_WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 class Lab(widgets.Box):
@@ -73,6 +75,7 @@ class Lab(widgets.Box):
         self._settings = {name: _settings(control) for name, control in self.controls.items()}
         self._menu = choice("Preset", ["Start", *self.presets])
         self._reset = button("Reset")
+        self.keeper = Keeper(self.state, self._start, self.canvas)
         self._frames: Iterator[float | None] = iter(())
         self._scene: Scene | None = None
         self._token, self._count = None, 0
@@ -117,6 +120,17 @@ class Lab(widgets.Box):
             self.reset()
         self._menu.value = name
 
+    def code(self) -> str:
+        """The line of code that makes this lab again, in its present state."""
+        return self.keeper.code()
+
+    def resume(self, preset: str = "Start", /, **changes: Any) -> "Lab":
+        """Start from a preset with these changes, as `code` writes them. Reset comes back there."""
+        self.preset(preset)
+        self.keeper.keep(preset, changes)
+        self.preset("Start")
+        return self
+
     def set(self, **values: Any) -> None:
         """Change controls or other state as the reader would, and draw once."""
 
@@ -152,7 +166,10 @@ class Lab(widgets.Box):
 
     def _ipython_display_(self) -> None:
         # The still is an output of its own, so it outlives the widget in a saved notebook.
-        display(self._repr_mimebundle_() | {"text/plain": repr(self)}, raw=True)
+        # ipywidgets 7 gives no bundle, so the canvas lends its own, with what Colab needs.
+        bundle, metadata = self.canvas._repr_mimebundle_() or ({}, {})
+        bundle[_WIDGET_VIEW] = bundle[_WIDGET_VIEW] | {"model_id": self.model_id}
+        display(bundle | {"text/plain": repr(self)}, metadata=metadata, raw=True)
         if can_export():
             display(self.finish())
 
@@ -170,7 +187,7 @@ class Lab(widgets.Box):
 
     def _lay_out(self) -> None:
         column = [self._menu] if self.presets else []
-        controls = [*self.controls.values(), self._reset]
+        controls = [*self.controls.values(), self._reset, self.keeper.button, self.keeper.box]
         for pressable, run in groupby(controls, lambda c: isinstance(c, widgets.Button)):
             group = list(run)
             column += [widgets.HBox(group).add_class("svm-buttons")] if pressable else group
@@ -184,9 +201,10 @@ class Lab(widgets.Box):
                 held.enter_context(self.controls[name].hold_sync())
                 _apply(self.controls[name], settings)
             self._apply_preset(s)
+            self.keeper.restore(self._menu.value)
 
     def _apply_preset(self, s: State) -> None:
-        chosen = self.presets.get(self._menu.value, {})
+        chosen = self.presets.get(self.keeper.preset_behind(self._menu.value), {})
         for name, value in {**self._start, **chosen}.items():
             setattr(s, name, value if name in self.controls else deepcopy(value))
         for name in chosen.keys() & self._on_change.keys():
