@@ -16,6 +16,7 @@ from .kernels import Spectrum as Spectrum
 from .kernels.definite import check_psd as check_psd
 from .kernels.mercer import mercer_expansion as mercer_expansion
 from .kernels.mercer import rkhs_norm as rkhs_norm
+from .kkt.candidate import candidate as candidate
 from .kkt.conditions import check_complementary_slackness as check_complementary_slackness
 from .kkt.conditions import check_kkt as check_kkt
 from .losses import lambda_of_price as lambda_of_price
@@ -26,10 +27,10 @@ from .models.nu import fit_nu_svm as fit_nu_svm
 from .models.one_class import fit_one_class as fit_one_class
 from .models.penalized import fit_loss as fit_loss
 from .models.perceptron import perceptron as perceptron
-from .models.programs import nu_svm as nu_svm
-from .models.programs import one_class as one_class
-from .models.programs import svr as svr
 from .models.regression import fit_svr as fit_svr
+from .models.relatives import nu_svm as nu_svm
+from .models.relatives import one_class as one_class
+from .models.relatives import svr as svr
 from .models.ridge import kernel_ridge as kernel_ridge
 from .models.subgradient import subgradient_descent as subgradient_descent
 from .models.svm import dual as dual
@@ -46,10 +47,9 @@ from .selection.validation import cross_validate as cross_validate
 from .selection.validation import grid_search as grid_search
 from .selection.validation import validation_curve as validation_curve
 from .solution import Solution as Solution
-from .solution import candidate as candidate
 from .solvers.fast import fit as fit
+from .theory.ball import enclosing_ball as enclosing_ball
 from .theory.ball import fit_ball as fit_ball
-from .theory.ball_program import enclosing_ball as enclosing_ball
 from .theory.capacity import radius_margin_bound as radius_margin_bound
 from .theory.capacity import structural_risk as structural_risk
 from .theory.capacity import vc_confidence as vc_confidence

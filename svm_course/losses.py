@@ -38,6 +38,9 @@ class Loss:
     def __repr__(self) -> str:
         return f"{self.name} loss"
 
+    def __reduce__(self) -> tuple[Any, tuple[str]]:
+        return as_loss, (self.name,)
+
 
 def zero_one(margins: Any) -> np.ndarray:
     """1 for a mistake or a tie, and 0 otherwise."""

@@ -15,6 +15,7 @@ from svm_course._support.inputs import (
     column_names,
     listing,
     positive,
+    refuse_measurements,
     require_several_classes,
     require_two_classes,
 )
@@ -58,23 +59,6 @@ class Problem:
         """The upper bound on each alpha: C times the point's weight."""
         return np.where(self.weight > 0, math.inf, 0.0) if self.hard else self.C * self.weight
 
-    def new_points(self, Z: Any) -> np.ndarray:
-        """Check points to predict."""
-        return new_points(Z, self.kernel, self.X, self.feature_names)
-
-
-def new_points(Z: Any, kernel: Kernel, X: np.ndarray, known: tuple[str, ...] | None) -> np.ndarray:
-    """Check points to predict, putting a DataFrame's columns in the order of training."""
-    given = column_names(Z)
-    if known and given and known != given:
-        if sorted(known) != sorted(given):
-            raise ValueError(
-                f"The model was trained on the columns {listing(known)}, but Z has "
-                f"{listing(given)}. Select the same columns."
-            )
-        Z = Z[list(known)]
-    return kernel.inputs_like(X, Z)
-
 
 @dataclass(frozen=True, eq=False)
 class Labeled:
@@ -94,6 +78,7 @@ class Labeled:
         points = frozen(kernel.inputs(X))
         classes, codes = as_labels(y, len(points))
         require_several_classes(classes)
+        refuse_measurements(classes, len(codes))
         weight = point_weights(classes, codes, class_weight, sample_weight)
         return cls(points, codes, classes, kernel, weight, column_names(X))
 

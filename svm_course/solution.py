@@ -2,34 +2,110 @@
 
 import dataclasses
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from svm_course._support.display import Rows, Tabular, number, vector
-from svm_course._support.inputs import EPS, as_vector, finite
+from svm_course._support.inputs import accuracy, as_vector
+from svm_course.function import COARSEST, ON_MARGIN, Function
 from svm_course.kernels import Kernel, Linear
 from svm_course.problem import Problem, frozen
 
-ON_MARGIN = 1e-9  # values of f closer than this, plus their rounding error, count as equal
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Answer(Tabular):
+    """A result that may have begun as cvxpy's answer to a program.
+
+    `raw` is that answer before the finishing step made it exact, as a candidate for the checks to
+    judge. It is None where cvxpy gave no usable answer, and for the fast solver.
+    """
+
+    raw: Any = None
+    cvxpy_failed: bool = False
+
+    def finished_from(self, raw: Any) -> Self:
+        """This result, with cvxpy's own answer or the record that there was none."""
+        usable = raw is not None and self._is_near(raw)
+        return dataclasses.replace(self, raw=raw if usable else None, cvxpy_failed=not usable)
+
+    def _is_near(self, raw: Any) -> bool:
+        """Whether the finishing step had only to polish this answer."""
+        raise NotImplementedError
+
+    def _remarks(self) -> list[tuple[str, object]]:
+        note = "gave no usable answer, so the finishing step found this one"
+        return [("cvxpy", note)] * self.cvxpy_failed
+
+
+def nearly_parallel(f: Function, g: Function, unit: float = 1.0) -> bool:
+    """Whether two functions agree to a few percent, apart from b, which need not be unique."""
+    gap = f.scores - g.scores
+    return bool((np.abs(gap - np.median(gap)) <= 0.02 * (unit + np.abs(f.scores + f.b))).all())
+
+
+class Classifier:
+    """What a model can do that labels a point by the sign of its `function`."""
+
+    problem: Problem
+    function: Function
+
+    def decision_function(self, Z: Any) -> np.ndarray:
+        """f(z) for each row of Z."""
+        return self.function(Z)
+
+    def predict(self, Z: Any) -> np.ndarray:
+        """The caller's label for each row of Z. A tie, f = 0, goes to the negative class."""
+        return self.problem.classes[(self.function(Z) > 0).astype(int)]
+
+    def score(self, Z: Any, y: Any) -> float:
+        """The accuracy: the share of the rows of Z that get their label in y."""
+        return accuracy(self.predict(Z), y)
+
+
+class KernelCache(list[Any]):
+    """Room for one Gram matrix, which a chain of warm starts hands on. It is not pickled."""
+
+    def take(self) -> Any:
+        """Remove and return the Gram matrix, or None if another fit is using it."""
+        try:
+            return self.pop()
+        except IndexError:
+            return None
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return KernelCache, ()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Solution(Tabular):
+class Solution(Answer, Classifier):
     """The classifier f(x) = Σ αᵢyᵢk(xᵢ, x) + b, with the problem that it answers.
 
     One that comes from a solver is optimal. One from `replace` or `candidate` is only a claim,
-    for `check_kkt` to judge.
+    for `check_kkt` to judge. So is `raw`, which is cvxpy's own answer before it was made exact.
     """
 
     problem: Problem
-    alpha: np.ndarray
-    b: float
+    function: Function
     b_interval: tuple[float, float]  # holds every optimal b
-    weights: np.ndarray | None = None  # w in the kernel's feature space, where that was built
-    known_scores: np.ndarray | None = None  # w·φ(xᵢ), if the solver has them at hand
+    cache: KernelCache = field(default_factory=KernelCache, kw_only=True)
+
+    @staticmethod
+    def of(
+        problem: Problem,
+        beta: np.ndarray,
+        b: float,
+        w: np.ndarray | None = None,
+        b_interval: tuple[float, float] = (-math.inf, math.inf),
+        scores: np.ndarray | None = None,
+    ) -> "Solution":
+        """The Solution with β = αy, from numbers that are already checked."""
+        X, names = problem.X, problem.feature_names
+        w = None if w is None else frozen(w)
+        f = Function(X, problem.kernel, frozen(beta), float(b), w, names, scores)
+        return Solution(problem, f, b_interval)
 
     @property
     def X(self) -> np.ndarray:
@@ -64,17 +140,22 @@ class Solution(Tabular):
     @property
     def w(self) -> np.ndarray:
         """The normal vector, for the linear kernel."""
-        if self.weights is None or not isinstance(self.kernel, Linear):
-            raise AttributeError(
-                f"With {self.kernel}, w lives in the kernel's feature space. "
-                "Use alpha, margin or decision_function instead."
-            )
-        return self.weights
+        return self.function.normal
+
+    @property
+    def b(self) -> float:
+        """The intercept. A solver puts it in the middle of `b_interval`."""
+        return self.function.b
 
     @cached_property
+    def alpha(self) -> np.ndarray:
+        """The multiplier of each point's margin constraint."""
+        return frozen(self.beta * self.y + 0.0)  # Adding 0 turns −0 into 0.
+
+    @property
     def beta(self) -> np.ndarray:
         """αᵢyᵢ: the coefficient of each training point in f."""
-        return frozen(self.alpha * self.y)
+        return self.function.beta
 
     @cached_property
     def support(self) -> np.ndarray:
@@ -86,27 +167,22 @@ class Solution(Tabular):
         """The indices with 0 < alpha < C."""
         return frozen(np.flatnonzero((self.alpha > 0) & (self.alpha < self.problem.ceiling)))
 
-    @cached_property
+    @property
     def scores(self) -> np.ndarray:
         """f(xᵢ) − b at each training point."""
-        return frozen(self.score(self.X) if self.known_scores is None else self.known_scores)
+        return self.function.scores
 
-    @cached_property
+    @property
     def rounding(self) -> np.ndarray:
         """A bound on the float64 error in each f(xᵢ)."""
-        if self.weights is None:
-            lengths = np.sqrt(np.abs(self.kernel.diagonal(self.X)))
-            sizes = lengths * (lengths @ np.abs(self.alpha))
-        else:
-            sizes = np.abs(self.kernel.features(self.X)) @ np.abs(self.weights)
-        return frozen(8 * EPS * (sizes + abs(self.b)))
+        return self.function.rounding
 
     @cached_property
     def margins(self) -> np.ndarray:
         """The functional margin yᵢf(xᵢ). Within rounding of 1 or of 0, it is exactly that."""
-        margins = self.y * (self.scores + self.b)
-        margins[np.abs(margins - 1) <= ON_MARGIN + self.rounding] = 1.0
-        margins[np.abs(margins) <= self.rounding] = 0.0
+        margins, rounding = self.y * (self.scores + self.b), np.minimum(self.rounding, 5 * COARSEST)
+        margins[np.abs(margins - 1) <= ON_MARGIN + rounding] = 1.0
+        margins[np.abs(margins) <= rounding] = 0.0
         return frozen(margins)
 
     @cached_property
@@ -114,15 +190,10 @@ class Solution(Tabular):
         """ξᵢ = max(0, 1 − yᵢf(xᵢ))."""
         return frozen(np.maximum(0.0, 1 - self.margins))
 
-    @cached_property
+    @property
     def norm(self) -> float:
         """‖w‖, in the kernel's feature space."""
-        if self.weights is not None:
-            return float(np.linalg.norm(self.weights))
-        square = float(self.beta @ self.scores)
-        return (
-            math.sqrt(square) if square > 0 and np.ptp(self.scores) > self.rounding.max() else 0.0
-        )
+        return self.function.norm
 
     @property
     def margin(self) -> float:
@@ -137,45 +208,25 @@ class Solution(Tabular):
         """
         return float(self.alpha.sum()) - self.norm**2 / 2
 
-    def score(self, points: np.ndarray) -> np.ndarray:
-        """f(z) − b for points that are already checked."""
-        if self.weights is None:
-            used = np.flatnonzero(self.alpha)
-            return self.kernel.expand(points, self.X[used], self.beta[used])
-        return self.kernel.project(points, self.weights)
-
-    def decision_function(self, Z: Any) -> np.ndarray:
-        """f(z) for each row of Z."""
-        return self.score(self.problem.new_points(Z)) + self.b
-
-    def predict(self, Z: Any) -> np.ndarray:
-        """The caller's label for each row of Z. A tie, f = 0, goes to the negative class."""
-        return self.classes[(self.decision_function(Z) > 0).astype(int)]
-
     def decision_grid(self, xs: Any, ys: Any) -> np.ndarray:
         """f over a grid in the plane, with shape (len(ys), len(xs))."""
-        if self.X.shape[1:] != (2,):
-            raise ValueError(f"A grid needs two features, but X has shape {self.X.shape}.")
-        xs, ys = as_vector(xs, len(xs), "xs"), as_vector(ys, len(ys), "ys")
-        if self.weights is not None:
-            return self.kernel.project_on_grid(xs, ys, self.weights) + self.b
-        used = np.flatnonzero(self.alpha)
-        return self.kernel.expand_on_grid(xs, ys, self.X[used], self.beta[used]) + self.b
+        return self.function.decision_grid(xs, ys)
 
-    def replace(self, *, alpha: Any = None, w: Any = None, b: Any = None) -> "Solution":
+    def replace(self, *, alpha: Any = None, w: Any = None, b: Any = None) -> Self:
         """A candidate with another alpha, w or b, and the rest unchanged."""
-        changes: dict[str, Any] = {"known_scores": None}
-        if alpha is not None:
-            changes["alpha"] = frozen(as_vector(alpha, len(self.y), "alpha"))
-            if not isinstance(self.kernel, Linear):
-                changes["weights"] = None  # with no w of its own, f follows alpha
-        if w is not None:
-            if not isinstance(self.kernel, Linear):
-                raise ValueError(f"With {self.kernel} there is no w to set. Replace alpha instead.")
-            changes["weights"] = frozen(as_vector(w, self.X.shape[1], "w"))
-        if b is not None:
-            changes["b"] = finite(b, "b")
-        return dataclasses.replace(self, **changes)
+        beta = None if alpha is None else as_vector(alpha, len(self.y), "alpha") * self.y
+        return dataclasses.replace(self, function=self.function.replace(beta, w, b))
+
+    def _is_near(self, raw: "Solution") -> bool:
+        return nearly_parallel(self.function, raw.function)
+
+    def _remarks(self) -> list[tuple[str, object]]:
+        remarks = super()._remarks()
+        # Only a solver's w is known to be right. A candidate's may simply disagree with its alpha.
+        if self.function.known_scores is not None and self.function.beta_is_too_coarse():
+            note = "float64 cannot hold α finely enough to rebuild f, which is computed from w"
+            remarks.append(("alpha", f"{note}; standardize the features, or lower C"))
+        return remarks
 
     def _table(self) -> tuple[list[str], Rows, str]:
         lo, hi = self.b_interval
@@ -194,15 +245,4 @@ class Solution(Tabular):
         if isinstance(self.kernel, Linear):
             rows.insert(1, ("w", vector(self.w, 1e-12 * self.norm)))
         program = "Hard margin" if self.problem.hard else f"Soft margin, C = {number(self.C)}"
-        return [], rows, f"{program}, {self.kernel}"
-
-
-def candidate(
-    X: Any, y: Any, alpha: Any, b: Any, w: Any = None, C: float = math.inf, kernel: Any = Linear()
-) -> Solution:
-    """Your own alpha and b as a Solution, for `check_kkt` to judge. w defaults to Σ αᵢyᵢxᵢ."""
-    problem = Problem.of(X, y, C, kernel)
-    alpha = as_vector(alpha, len(problem.y), "alpha")
-    if w is None and isinstance(problem.kernel, Linear):
-        w = (alpha * problem.y) @ problem.X
-    return Solution(problem, frozen(alpha), 0.0, (-math.inf, math.inf)).replace(w=w, b=b)
+        return [], rows + self._remarks(), f"{program}, {self.kernel}"

@@ -56,14 +56,33 @@ def _require_numbers(cells: np.ndarray, X: Any, name: str) -> None:
 
 def _place(X: Any, row: int, column: int) -> str:
     names = column_names(X)
-    title = f" ({names[column]!r})" if names else ""
+    title = f" ({names[column]!r})" if names and not is_numbered(names) else ""
     return f"row {row}, column {column}{title}, counting from 0"
 
 
 def column_names(X: Any) -> tuple[str, ...] | None:
-    """A DataFrame's column names, if they are text."""
-    names = tuple(getattr(X, "columns", ()))
-    return names if names and all(isinstance(name, str) for name in names) else None
+    """A DataFrame's column names, as text."""
+    return tuple(map(str, getattr(X, "columns", ()))) or None
+
+
+def is_numbered(names: tuple[str, ...]) -> bool:
+    """Whether the columns only have pandas' default names, 0, 1, 2 and so on."""
+    return names == tuple(map(str, range(len(names))))
+
+
+def in_order(Z: Any, known: tuple[str, ...] | None) -> Any:
+    """Z, with a DataFrame's columns put in the order of the `known` names."""
+    given = column_names(Z)
+    if not known or not given or known == given:
+        return Z
+    if sorted(known) == sorted(given) == sorted(set(given)):
+        return Z[[Z.columns[given.index(name)] for name in known]]
+    if is_numbered(known) or is_numbered(given):  # One side has no names to go by.
+        return Z
+    raise ValueError(
+        f"The model was trained on the columns {listing(known)}, but Z has "
+        f"{listing(given)}. Select the same columns."
+    )
 
 
 def as_objects(X: Any, name: str = "X") -> np.ndarray:
@@ -116,6 +135,24 @@ def _require_present(labels: np.ndarray) -> None:
         )
 
 
+def accuracy(predictions: np.ndarray, y: Any) -> float:
+    """The share of the predictions that equal the labels in y."""
+    classes, codes = as_labels(y, len(predictions))
+    return float(np.mean(predictions.astype(object) == classes.astype(object)[codes]))
+
+
+def refuse_measurements(classes: np.ndarray, n: int) -> None:
+    """Refuse many numeric labels that have fractions or seldom repeat: they are not classes."""
+    if len(classes) <= 12 or not all(isinstance(label, Real) for label in classes.tolist()):
+        return
+    if n < 2 * len(classes) or (classes.astype(float) % 1).any():
+        raise ValueError(
+            f"y has {len(classes):,} different numbers in {n:,} rows, so it looks like a "
+            "measurement rather than a class. Use regression (fit_svr or kernel_ridge), or group "
+            "its values. If they do name classes, pass them as text."
+        )
+
+
 def require_two_classes(classes: np.ndarray, codes: np.ndarray) -> None:
     """Refuse anything but exactly two classes, naming the odd one out."""
     require_several_classes(classes)
@@ -147,11 +184,13 @@ def listing(items: Iterable[object], most: int = 30, show: Callable[[object], st
 
 
 def as_vector(values: Any, length: int, name: str) -> np.ndarray:
-    """A fresh, finite float vector of the given length."""
+    """A fresh, finite float vector of the given length, from a list, a row or a column."""
     try:
         vector = np.array(values, dtype=float)
     except (TypeError, ValueError):
         raise ValueError(f"{name} must be a list of {length} numbers.") from None
+    if vector.shape in ((1, length), (length, 1)):
+        vector = vector.reshape(length)
     if vector.shape != (length,):
         raise ValueError(f"{name} must hold {length} numbers, but its shape is {vector.shape}.")
     if not np.isfinite(vector).all():
@@ -161,7 +200,9 @@ def as_vector(values: Any, length: int, name: str) -> np.ndarray:
 
 
 def finite(value: Any, name: str) -> float:
-    """A real, finite number."""
+    """A real, finite number. It may come in an array, as cvxpy's and scikit-learn's do."""
+    if isinstance(value, np.ndarray) and value.size == 1:
+        value = value.item()
     if not (isinstance(value, Real) and math.isfinite(value)):
         raise ValueError(f"{name} must be a finite number, but it is {value!r}.")
     return float(value)

@@ -54,17 +54,20 @@ def pivoted_cholesky(A: np.ndarray, cutoff: float) -> tuple[np.ndarray, np.ndarr
     if lapack := _lapack():
         L, order, rank, _ = lapack.dpstrf(A.T, tol=cutoff, lower=True, overwrite_a=True)
         return L.T[:rank], order - 1
-    R, rest = np.empty(A.shape), A.diagonal().copy()
-    chosen: list[int] = []
-    while rest[j := int(rest.argmax())] > cutoff:
-        k = len(chosen)
+    R, chosen = partial_cholesky(A, cutoff, len(A))
+    order = np.append(chosen, np.setdiff1d(np.arange(len(A)), chosen))
+    return R.take(order, axis=1), order
+
+
+def partial_cholesky(A: np.ndarray, cutoff: float, most: int) -> tuple[np.ndarray, np.ndarray]:
+    """At most `most` of those steps: R with its columns in A's order, and the points taken."""
+    R, rest, chosen, k = np.empty((most, len(A))), A.diagonal().copy(), np.empty(most, int), 0
+    while k < most and rest[j := int(rest.argmax())] > cutoff:
         R[k] = (A[j] - R[:k, j] @ R[:k]) / math.sqrt(rest[j])
         R[k, j] = math.sqrt(rest[j])
         rest -= R[k] ** 2
-        rest[j] = -math.inf
-        chosen.append(j)
-    order = np.append(np.array(chosen, dtype=int), np.flatnonzero(rest > -math.inf))
-    return R[: len(chosen)].take(order, axis=1), order
+        rest[j], chosen[k], k = -math.inf, j, k + 1
+    return R[:k], chosen[:k]
 
 
 def root(f: Callable[[float], float], a: float, b: float) -> float:

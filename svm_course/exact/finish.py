@@ -1,18 +1,24 @@
 """From any starting point to a certified Solution, or to the reason that there is none."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 import numpy as np
 
 from svm_course._support.display import vector
 from svm_course._support.inputs import EPS
 from svm_course.errors import NotSeparableError, PrecisionError
 from svm_course.exact.gram import FeatureGram, Gram
-from svm_course.exact.settle import COARSEST, Unbounded, settle, too_coarse
+from svm_course.exact.settle import Unbounded, settle, too_coarse
 from svm_course.exact.state import State, heavier_label
+from svm_course.function import COARSEST, ON_MARGIN
 from svm_course.kernels import RBF, Linear
 from svm_course.kernels.definite import require_psd
-from svm_course.problem import Problem, frozen
+from svm_course.kkt.conditions import check_kkt
+from svm_course.problem import Problem
 from svm_course.solution import Solution
 
+Model = TypeVar("Model")
 USE_SLACK = "Allow slack with the soft margin: soft_margin(X, y, C=1.0), or any finite C."
 
 
@@ -21,9 +27,27 @@ def finish(problem: Problem, state: State) -> Solution:
     if problem.hard and not isinstance(state.gram, FeatureGram):
         _refuse_contradictions(problem)
     try:
-        settle(state)
+        return certified(state, lambda: _solution(problem, state))
     except Unbounded as unbounded:
         raise _explain(problem, state.gram, unbounded.ray) from None
+
+
+def certified(state: State, read_off: Callable[[], Model]) -> Model:
+    """Settle the state, and return its model only if that passes `check_kkt`.
+
+    The state's own residuals prove as much, unless rounding comes near the check's tolerance.
+    Only then is the check worth its cost.
+    """
+    for _ in range(2):
+        settle(state)
+        model = read_off()
+        if state.doubt() < ON_MARGIN / 2 or check_kkt(model):
+            return model
+        state.refresh()
+    raise too_coarse(state)
+
+
+def _solution(problem: Problem, state: State) -> Solution:
     if not problem.kernel.proven:
         require_psd(problem.kernel, problem.X[state.beta != 0])
 
@@ -35,11 +59,11 @@ def finish(problem: Problem, state: State) -> Solution:
             w[:] = scores[:] = 0.0
         at_origin = float(w @ state.gram.origin)
         magnitude += float(np.abs(w) @ np.abs(state.gram.origin))
-        w, scores, offset = frozen(w), scores + at_origin, offset - at_origin
+        scores, offset = scores + at_origin, offset - at_origin
     lo, hi = lo + offset, hi + offset
     if not 8 * EPS * (magnitude + abs(lo)) <= COARSEST:
         raise too_coarse(state)
-    return Solution(problem, frozen(np.abs(state.beta)), (lo + hi) / 2, (lo, hi), w, scores)
+    return Solution.of(problem, state.beta.copy(), (lo + hi) / 2, w, (lo, hi), scores)
 
 
 def _is_only_rounding(w: np.ndarray, state: State) -> bool:

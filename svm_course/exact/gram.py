@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -30,6 +31,10 @@ class Gram:
         """A typical length: the size of the constant feature that `factor` gives every point."""
         middle = len(self.lengths) // 2
         return float(np.partition(self.lengths, middle)[middle] or self.longest or 1.0)
+
+    def at_unit_size(self) -> np.ndarray:
+        """The whole of K, for points that are shrunk by `lift` to a typical length of 1."""
+        return self.block(np.arange(len(self.X))) / self.lift**2
 
     def block(self, indices: np.ndarray) -> np.ndarray:
         """K on the given rows and the same columns, for sorted indices. Do not write to it."""
@@ -77,6 +82,9 @@ class KernelGram(Gram):
     @cached_property
     def _rows_of(self) -> Callable[[np.ndarray], np.ndarray]:
         return self.kernel.against(self.X)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_rows_of"}
 
     def forget(self) -> None:
         """Empty the cache. Its memory is claimed only as rows are written."""

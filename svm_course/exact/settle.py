@@ -12,11 +12,11 @@ from svm_course.exact.factor import Factor, from_features, from_gram
 from svm_course.exact.gram import FeatureGram, KernelGram
 from svm_course.exact.state import State
 from svm_course.exact.working_set import working_set
+from svm_course.function import COARSEST
 
 MOST_FREE = 7600  # the most points factored at once: two such matrices take under 1 GB
 RESIDUE = 1e-8  # a β this near a bound, relative to the largest, may belong on it
 PATIENCE = 6  # rounds without progress before giving up
-COARSEST = 2e-4  # the largest rounding error in f with which an answer is still given
 
 
 class Unbounded(Exception):

@@ -72,6 +72,10 @@ class State:
         size = self.traveled + self.survey.mass
         return len(self.w) > 0 and EPS * size * self.gram.longest**2 > EXACT
 
+    def doubt(self) -> float:
+        """How far a residual may be from the one that the KKT conditions ask for."""
+        return max(self.survey.violation, 0.0) + EPS * self.survey.mass * self.gram.longest**2
+
     def is_stale(self) -> bool:
         """Whether the rounding of all the moves so far may have added up to something."""
         mass = self.survey.mass
@@ -80,11 +84,12 @@ class State:
 
     def refresh(self) -> None:
         """Compute the scores from scratch."""
-        beta, free, w = self.beta, self.is_free().argmax(), None
+        beta, w = self.beta, None
         rebalance(beta, self.lower, self.upper, self.total)
         if len(self.w):
-            # Large β cannot sum to the total to the last bit. Charged to a free point, the
-            # difference disturbs w only in a direction that the margin equations repair.
+            # Large β cannot sum to the total to the last bit. The difference is charged to the
+            # shortest free point, which disturbs w least and in a way that the next step repairs.
+            free = np.where(self.is_free(), self.gram.lengths, math.inf).argmin()
             excess = careful_sum(beta) - self.total
             w = careful_product(beta, self.features) - excess * self.features[free]
         self.clear()

@@ -8,7 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from svm_course._support.inputs import as_objects, as_points, positive, whole
+from svm_course._support.inputs import (
+    as_objects,
+    as_points,
+    column_names,
+    in_order,
+    positive,
+    whole,
+)
 
 TILE = 2**16  # entries of a kernel matrix made at a time: few enough to stay in the CPU's cache
 
@@ -54,7 +61,7 @@ class Kernel:
         return points
 
     def __call__(self, X: Any, Z: Any = None) -> np.ndarray:
-        X = self.inputs(X)
+        X, Z = self.inputs(X), in_order(Z, column_names(X))
         return self.matrix(X, X if Z is None else self.inputs_like(X, Z))
 
     def against(self, Z: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:

@@ -6,7 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from svm_course._support.inputs import EPS, as_vector, require_at_most, whole
+from svm_course._support.inputs import (
+    EPS,
+    as_vector,
+    column_names,
+    in_order,
+    require_at_most,
+    whole,
+)
 from svm_course._support.numerics import pivoted_cholesky
 from svm_course.kernels.base import Kernel, as_kernel
 from svm_course.kernels.definite import SAMPLE, eigenpairs, require_usable, with_positive_leaders
@@ -25,6 +32,7 @@ class Expansion(Kernel):
     sample: np.ndarray
     eigenvalues: np.ndarray  # the θⱼ, largest first
     coefficients: np.ndarray  # √θⱼ·ψⱼ(z) = Σᵢ coefficients[i, j]·k(xᵢ, z)
+    feature_names: tuple[str, ...] | None
 
     proven = True
 
@@ -54,7 +62,7 @@ class Expansion(Kernel):
         return self.features(X) / np.sqrt(self.eigenvalues)
 
     def inputs(self, X: Any, name: str = "X") -> np.ndarray:
-        return self.kernel.inputs_like(self.sample, X, name)
+        return self.kernel.inputs_like(self.sample, in_order(X, self.feature_names), name)
 
     def matrix(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
         return self.features(X) @ self.features(Z).T
@@ -74,14 +82,15 @@ def mercer_expansion(X: Any, kernel: Any) -> Expansion:
     left out. The limit is 2,000 points.
     """
     kernel = as_kernel(kernel)
-    X = kernel.inputs(X)
+    X, names = kernel.inputs(X), column_names(X)
     require_at_most(len(X), MAX_POINTS, "a Mercer expansion", "Expand on a random sample of them.")
     require_usable(kernel, X)
     values, vectors = _eigenpairs_of_range(kernel.matrix(X, X))
     rank = np.count_nonzero(values > len(X) * EPS * values.max(initial=0))
     if rank == 0:
         raise ValueError(f"{kernel} is 0 on all these points, so it has no terms. Try others.")
-    return Expansion(kernel, X, values[:rank] / len(X), vectors[:, :rank] / np.sqrt(values[:rank]))
+    values, vectors = values[:rank], vectors[:, :rank]
+    return Expansion(kernel, X, values / len(X), vectors / np.sqrt(values), names)
 
 
 def _eigenpairs_of_range(K: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

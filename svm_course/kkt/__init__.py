@@ -1,1 +1,4 @@
-"""The KKT conditions, and the reports on them."""
+"""The KKT conditions, which judge any answer and share no code with the solvers.
+
+`conditions` has the mathematics, `tolerance` the allowances for rounding, and `report` the tables.
+"""

@@ -8,6 +8,7 @@ multiplier of its floor less that of its roof, and Σβ = total.
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -15,32 +16,34 @@ from typing import Any
 import numpy as np
 
 from svm_course._support.inputs import EPS, column_names, require_at_most
+from svm_course.exact.finish import Model, certified
 from svm_course.exact.gram import FeatureGram, gram_of_rows
-from svm_course.exact.settle import COARSEST, settle, too_coarse
+from svm_course.exact.settle import too_coarse
 from svm_course.exact.state import State
-from svm_course.kernels import as_kernel
+from svm_course.function import COARSEST, Function
+from svm_course.kernels import Kernel, as_kernel
 from svm_course.kernels.definite import require_psd
-from svm_course.problem import Problem, frozen
-from svm_course.solution import Solution
+from svm_course.problem import frozen
 from svm_course.solvers.fast import MAX_POINTS, approach
 
 
-def unlabeled(X: Any, kernel: Any) -> Problem:
-    """Checked points that all have the label +1, so that a Solution's alpha is its β."""
+def checked_points(X: Any, kernel: Any) -> tuple[np.ndarray, Kernel, tuple[str, ...] | None]:
+    """A caller's points, kernel and column names, which are the first fields of a Corridor."""
     kernel = as_kernel(kernel)
     points = frozen(kernel.inputs(X))
     if len(points) == 0:
         raise ValueError("There are no points. Give at least one.")
     require_at_most(len(points), MAX_POINTS // 2, "this machine", "Train on a sample of them.")
-    ones = frozen(np.ones(len(points)))
-    return Problem(points, ones, np.array([-1, 1]), math.inf, kernel, ones, column_names(X))
+    return points, kernel, column_names(X)
 
 
 @dataclass(frozen=True, eq=False)
 class Corridor:
     """The problem above. `rows`, `signs` and `levels` have an entry for each wall."""
 
-    points: Problem
+    X: np.ndarray
+    kernel: Kernel
+    feature_names: tuple[str, ...] | None
     rows: np.ndarray  # the point at which the wall stands: 0 to n − 1, once or twice over
     signs: np.ndarray
     levels: np.ndarray
@@ -57,38 +60,45 @@ class Corridor:
         """Each wall's α ≥ 0, given each point's β."""
         return np.maximum(self.signs * beta[self.rows], 0.0)
 
+    def function(self, beta: np.ndarray, b: float, w: np.ndarray | None) -> Function:
+        """The function with these coefficients on the corridor's points."""
+        w = None if w is None else frozen(w)
+        return Function(self.X, self.kernel, frozen(beta), float(b), w, self.feature_names)
 
-def solve(corridor: Corridor, guess: np.ndarray | None = None) -> Solution:
-    """The exact optimum, from a guess at β or from scratch."""
-    points, C = corridor.points, corridor.C
+
+def solve(corridor: Corridor, model: Callable[..., Model], guess: Any = None) -> Model:
+    """The exact optimum as a `model`, from a guess at β or from scratch."""
     # With f of size 1 and a power of two for a ceiling, sums of bounded multipliers are exact.
-    ceiling = 2.0 ** round(math.log2(C / corridor.unit))
-    scale = C / ceiling
+    ceiling = 2.0 ** round(math.log2(corridor.C / corridor.unit))
+    scale = corridor.C / ceiling
     state = _state_of(corridor, ceiling, scale)
-    start = np.zeros(len(points.X)) if guess is None else guess / scale
+    start = np.zeros(len(corridor.X)) if guess is None else guess / scale
     state.jump(corridor.signs * corridor.multipliers(start))
     approach(state)
-    settle(state)
-    beta = np.bincount(corridor.rows, state.beta) * scale
-    require_psd(points.kernel, points.X[beta != 0])
+    return certified(state, lambda: model(corridor, *_read_off(corridor, state, scale)))
 
+
+def _read_off(corridor: Corridor, state: State, scale: float) -> tuple[Function, Any]:
+    """f and the interval of optimal b, in the caller's units."""
+    beta = np.bincount(corridor.rows, state.beta) * scale
+    require_psd(corridor.kernel, corridor.X[beta != 0])
     lo, hi = state.survey.b_interval
     w, offset = None, corridor.center
     if isinstance(state.gram, FeatureGram):
-        w = frozen(scale * state.w + corridor.total * state.gram.origin)
+        w = scale * state.w + corridor.total * state.gram.origin
         offset -= float(w @ state.gram.origin)
     lo, hi = lo * scale + offset, hi * scale + offset
-    f = Solution(points, frozen(beta), (lo + hi) / 2 if lo > -math.inf else hi, (lo, hi), w)
+    f = corridor.function(beta, (lo + hi) / 2 if lo > -math.inf else hi, w)
     # Levels far from 0 come with a rounding of their own, which is no fault of the answer.
     allowed = COARSEST * corridor.unit + 8 * EPS * abs(corridor.center)
     if not f.rounding[beta != 0].max(initial=0) <= allowed:
         raise too_coarse(state)
-    return f
+    return f, (lo, hi)
 
 
 def _state_of(corridor: Corridor, ceiling: float, scale: float) -> State:
     """The dual, with a variable for each wall, and f divided by `scale`."""
-    gram = gram_of_rows(corridor.points.kernel, corridor.points.X, corridor.rows)
+    gram = gram_of_rows(corridor.kernel, corridor.X, corridor.rows)
     target = corridor.levels - corridor.center
     if isinstance(gram, FeatureGram):  # whose origin has moved, which matters unless Σβ = 0
         target = target - corridor.total * (gram.features @ gram.origin)

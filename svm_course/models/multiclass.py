@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from svm_course._support.display import Rows, Tabular
-from svm_course._support.inputs import require_at_most
+from svm_course._support.inputs import accuracy, require_at_most
 from svm_course._support.progress import progress
 from svm_course.errors import NotSeparableError
 from svm_course.exact.gram import SMALL, Gram, KernelGram, gram_of
@@ -61,8 +61,8 @@ def decide(
     machines: Sequence[Solution], members: Sequence[np.ndarray], X: np.ndarray, Z: np.ndarray
 ) -> np.ndarray:
     """f(z) for each machine, trained on those `members` of X, with each kernel value made once."""
-    if any(machine.weights is not None for machine in machines):
-        return np.column_stack([machine.score(Z) + machine.b for machine in machines])
+    if any(machine.function.w is not None for machine in machines):
+        return np.column_stack([machine.function.scores_at(Z) + machine.b for machine in machines])
     used = np.unique(
         np.concatenate([rows[m.support] for m, rows in zip(machines, members, strict=True)])
     )
@@ -95,7 +95,7 @@ class Multiclass(Tabular):
 
     def decision_function(self, Z: Any) -> np.ndarray:
         """A row for each point, with a column for each machine."""
-        points = self.machines[0].problem.new_points(Z)
+        points = self.machines[0].function.checked(Z)
         return decide(self.machines, self.members, self.data.X, points)
 
     def outcome(self, Z: Any) -> Outcome:
@@ -125,6 +125,10 @@ class Multiclass(Tabular):
                 stacklevel=2,
             )
         return self.classes[outcome.winner]
+
+    def score(self, Z: Any, y: Any) -> float:
+        """The accuracy: the share of the rows of Z that get their label in y."""
+        return accuracy(self.predict(Z), y)
 
     def _table(self) -> tuple[list[str], Rows, str]:
         rows = [

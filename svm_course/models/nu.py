@@ -21,7 +21,9 @@ from svm_course.errors import PrecisionError
 from svm_course.exact.gram import SMALL, Gram, KernelGram, gram_of
 from svm_course.exact.state import state_of
 from svm_course.kernels import Linear
-from svm_course.kkt.conditions import TOLERANCE, KKTReport, check_kkt
+from svm_course.kkt.conditions import check_kkt
+from svm_course.kkt.report import KKTReport
+from svm_course.kkt.tolerance import TOLERANCE
 from svm_course.problem import Problem
 from svm_course.solution import Solution
 from svm_course.solvers import fast
@@ -51,7 +53,12 @@ class NuSolution(Solution):
     m = 1/(nC), and its α, w and b are m times these.
     """
 
-    nu: float = math.nan
+    nu: float
+
+    @staticmethod
+    def from_soft(sol: Solution, nu: float) -> "NuSolution":
+        """The soft margin's Solution, as the answer for this ν."""
+        return NuSolution(sol.problem, sol.function, sol.b_interval, nu)
 
     def _table(self) -> tuple[list[str], Rows, str]:
         header, rows, caption = super()._table()
@@ -71,9 +78,12 @@ class NuReport(KKTReport):
 @check_kkt.register
 def _check_nu(solution: NuSolution, tol: float = TOLERANCE) -> NuReport:
     report = check_kkt.dispatch(Solution)(solution, tol)
-    # Σα = ‖w‖² + C·Σξ, so it is known only as well as f is.
-    scale = solution.nu * (1 + solution.rounding.max() / TOLERANCE)
-    return NuReport(**vars(report), sum_of_alphas=abs(_share(solution) - solution.nu) / scale)
+    return NuReport(**vars(report), sum_of_alphas=_error_in_share(solution))
+
+
+def _error_in_share(sol: NuSolution) -> float:
+    """The relative error in Σα = νnC. Since Σα = ‖w‖² + C·Σξ, it is known only as well as f is."""
+    return abs(_share(sol) - sol.nu) / (sol.nu * (1 + sol.rounding.max() / TOLERANCE))
 
 
 def as_fraction(nu: Any) -> float:
@@ -110,7 +120,7 @@ def _sketch(gram: Gram, y: np.ndarray, nu: float) -> np.ndarray:
 
     SMO keeps Σαy = 0 by itself. To keep Σα where it starts, add a stiff penalty on its change.
     """
-    n, K = len(y), gram.block(np.arange(len(y))) / gram.lift**2
+    n, K = len(y), gram.at_unit_size()
     beta = (y * nu * n / (n + y * y.sum())).clip(-1, 1)
     lower, upper, residual = np.minimum(y, 0.0), np.maximum(y, 0.0), -K @ beta
     K += np.outer(STIFF * y, y)
@@ -142,7 +152,13 @@ def search(problem: Problem, gram: Gram, nu: float, guess: np.ndarray | None = N
             refit(t * level)
     if t is None or sol.norm**2 <= VANISHING * sol.alpha.sum():
         raise _too_small(nu, sol)
-    return NuSolution(sol.problem, sol.alpha, sol.b, sol.b_interval, sol.weights, sol.scores, nu)
+    found = NuSolution.from_soft(sol, nu)
+    if not _error_in_share(found) <= TOLERANCE:
+        raise PrecisionError(
+            f"With {problem.kernel} at this scale, float64 cannot find the price C that gives "
+            f"nu = {number(nu)}. Center and scale the features (standardize them)."
+        )
+    return found
 
 
 def _first_fit(problem: Problem, gram: Gram, guess: np.ndarray | None) -> Solution:

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from svm_course._support.display import Rows, number
+from svm_course.function import ON_MARGIN
 from svm_course.kernels import RBF
-from svm_course.models.corridor import Corridor, solve, unlabeled
+from svm_course.models.corridor import Corridor, checked_points, solve
 from svm_course.models.nu import as_fraction
 from svm_course.models.result import CorridorSolution
-from svm_course.solution import ON_MARGIN
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,11 +22,11 @@ class Fence(Corridor):
     @staticmethod
     def of(X: Any, nu: Any, kernel: Any) -> "Fence":
         """Check a caller's arguments."""
-        points, nu = unlabeled(X, kernel), as_fraction(nu)
-        n = len(points.X)
-        unit = float(np.abs(points.kernel.diagonal(points.X)).mean()) / n or 1.0
+        (X, kernel, names), nu = checked_points(X, kernel), as_fraction(nu)
+        n = len(X)
+        unit = float(np.abs(kernel.diagonal(X)).mean()) / n or 1.0
         C = 1 / max(nu * n, 0.5)  # since Σα = 1, all ceilings above 1 act alike
-        return Fence(points, np.arange(n), np.ones(n), np.zeros(n), C, 1.0, unit, nu)
+        return Fence(X, kernel, names, np.arange(n), np.ones(n), np.zeros(n), C, 1.0, unit, nu)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -55,7 +55,7 @@ class Novelty(CorridorSolution):
 
 def enclose(fence: Fence, guess: np.ndarray | None = None) -> Novelty:
     """The exact region, from a guess at β or from scratch."""
-    novelty = Novelty(fence, solve(fence, guess))
+    novelty = solve(fence, Novelty, guess)
     if novelty.beta @ novelty.function.scores <= ON_MARGIN * fence.unit:  # this is ‖w‖²
         raise ValueError(
             f"With {novelty.kernel} and nu = {number(fence.nu)}, the points surround the origin "

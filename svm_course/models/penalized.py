@@ -9,15 +9,17 @@ from svm_course import losses
 from svm_course._support.display import Rows, Tabular, number, vector
 from svm_course._support.inputs import positive, require_at_most
 from svm_course.exact.gram import FeatureGram
+from svm_course.function import Function
 from svm_course.kernels import Linear
 from svm_course.losses import Loss
 from svm_course.models.newton import MAX_UNKNOWNS, newton
 from svm_course.problem import Problem, frozen
+from svm_course.solution import Classifier
 from svm_course.solvers.fast import MAX_POINTS, solve
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class LossFit(Tabular):
+class LossFit(Tabular, Classifier):
     """The rule f(x) = w·x + b that minimizes a penalized loss.
 
     For every loss, w = Σαᵢyᵢxᵢ and Σαᵢyᵢ = 0, where `alpha` is each point's pull divided by 2λ.
@@ -26,23 +28,24 @@ class LossFit(Tabular):
     problem: Problem
     loss: Loss
     lam: float
-    w: np.ndarray
-    b: float
+    function: Function
     margins: np.ndarray  # yᵢf(xᵢ)
     alpha: np.ndarray
+
+    @property
+    def w(self) -> np.ndarray:
+        """The normal vector."""
+        return self.function.normal
+
+    @property
+    def b(self) -> float:
+        """The intercept."""
+        return self.function.b
 
     @property
     def objective(self) -> float:
         """The least value of Σℓ + λ‖w‖²."""
         return float(losses.penalized(self.loss, self.margins, self.w, self.lam))
-
-    def decision_function(self, Z: Any) -> np.ndarray:
-        """f(z) for each row of Z."""
-        return self.problem.new_points(Z) @ self.w + self.b
-
-    def predict(self, Z: Any) -> np.ndarray:
-        """The caller's label for each row of Z. A tie, f = 0, goes to the negative class."""
-        return self.problem.classes[(self.decision_function(Z) > 0).astype(int)]
 
     def _table(self) -> tuple[list[str], Rows, str]:
         rows = [
@@ -72,7 +75,7 @@ def fit_loss(
         raise ValueError(f"start must come from fit_loss, but it is a {type(start).__name__}.")
     if loss is losses.hinge:
         sol = solve(problem, FeatureGram(problem.kernel, problem.X))
-        return LossFit(problem, loss, lam, sol.w, sol.b, sol.margins, sol.alpha)
+        return LossFit(problem, loss, lam, sol.function, sol.margins, sol.alpha)
     if min(n, p) > MAX_UNKNOWNS:
         raise ValueError(
             f"{n:,} points with {p:,} features are too many for the {loss}: the limit is "
@@ -88,7 +91,9 @@ def fit_loss(
         theta = warm if losses.penalized(loss, A @ warm, start.w, lam) < n else theta  # n at θ = 0
     theta, pull = newton(A, loss, lam, theta)
     w, margins, alpha = frozen(theta[:-1]), frozen(A @ theta), frozen(pull / (2 * lam))
-    return LossFit(problem, loss, lam, w, float(theta[-1] - w @ origin), margins, alpha)
+    b = float(theta[-1] - w @ origin)
+    f = Function(problem.X, Linear(), frozen(alpha * signs), b, w, problem.feature_names)
+    return LossFit(problem, loss, lam, f, margins, alpha)
 
 
 def signed_rows(X: np.ndarray, y: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ import numpy as np
 from svm_course._support.display import Rows, number
 from svm_course._support.inputs import as_vector, finite, positive
 from svm_course.kernels import Linear
-from svm_course.models.corridor import Corridor, solve, unlabeled
+from svm_course.models.corridor import Corridor, checked_points, solve
 from svm_course.models.result import CorridorSolution
 from svm_course.problem import frozen
 
@@ -23,14 +23,15 @@ class Tube(Corridor):
     @staticmethod
     def of(X: Any, y: Any, C: Any, epsilon: Any, kernel: Any) -> "Tube":
         """Check a caller's arguments."""
-        points, C, epsilon = unlabeled(X, kernel), positive(C, "C"), finite(epsilon, "epsilon")
+        points = checked_points(X, kernel)
+        C, epsilon = positive(C, "C"), finite(epsilon, "epsilon")
         if epsilon < 0:
             raise ValueError(f"epsilon is {epsilon}, but it is half a width. Use 0 or more.")
-        n = len(points.X)
-        y = frozen(as_vector(np.ravel(y) if np.shape(y)[1:] == (1,) else y, n, "y"))
+        n = len(points[0])
+        y = frozen(as_vector(y, n, "y"))
         rows, signs = np.tile(np.arange(n), 2), np.repeat([1.0, -1.0], n)
         spread = float(max(np.median(np.abs(y - np.median(y))), 1e-4 * np.ptp(y))) or 1.0
-        return Tube(points, rows, signs, y[rows] - signs * epsilon, C, 0.0, spread, y, epsilon)
+        return Tube(*points, rows, signs, y[rows] - signs * epsilon, C, 0.0, spread, y, epsilon)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -61,5 +62,4 @@ def fit_svr(
     X: Any, y: Any, C: float = 1.0, epsilon: float = 0.1, kernel: Any = Linear()
 ) -> Regression:
     """The answer of `svr`, from the fast solver."""
-    tube = Tube.of(X, y, C, epsilon, kernel)
-    return Regression(tube, solve(tube))
+    return solve(Tube.of(X, y, C, epsilon, kernel), Regression)

@@ -1,36 +1,32 @@
 """The answer to a corridor problem, and the KKT conditions that it is judged by."""
 
 import dataclasses
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
-from svm_course._support.display import Rows, Tabular, number
+from svm_course._support.display import Rows, number
 from svm_course._support.inputs import as_vector, positive
+from svm_course.function import ON_MARGIN, Function
 from svm_course.kernels import Kernel
-from svm_course.kkt.conditions import (
-    TOLERANCE,
-    KKTReport,
-    SlacknessReport,
-    check_complementary_slackness,
-    check_kkt,
-    ratio,
-    relative_gap,
-    stationarity,
-)
+from svm_course.kkt.conditions import check_complementary_slackness, check_kkt, stationarity_in_w
+from svm_course.kkt.report import KKTReport, SlacknessReport
+from svm_course.kkt.tolerance import TOLERANCE, duality_gap, ratio, squared_sum
 from svm_course.models.corridor import Corridor
 from svm_course.problem import frozen
-from svm_course.solution import ON_MARGIN, Solution
+from svm_course.solution import Answer, nearly_parallel
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class CorridorSolution(Tabular):
+class CorridorSolution(Answer):
     """The function f(x) = Σ βᵢk(xᵢ, x) + b, with the problem that it answers."""
 
     corridor: Corridor
-    function: Solution
+    function: Function
+    b_interval: tuple[float, float] = (-math.inf, math.inf)  # holds every optimal b
 
     @property
     def X(self) -> np.ndarray:
@@ -45,22 +41,17 @@ class CorridorSolution(Tabular):
     @property
     def beta(self) -> np.ndarray:
         """The coefficient of each training point in f."""
-        return self.function.alpha
+        return self.function.beta
 
     @property
     def w(self) -> np.ndarray:
         """The normal vector, for the linear kernel."""
-        return self.function.w
+        return self.function.normal
 
     @property
     def b(self) -> float:
         """The intercept: the middle of `b_interval`, or its one finite end."""
         return self.function.b
-
-    @property
-    def b_interval(self) -> tuple[float, float]:
-        """The interval that holds every optimal b."""
-        return self.function.b_interval
 
     @property
     def support(self) -> np.ndarray:
@@ -88,23 +79,30 @@ class CorridorSolution(Tabular):
     @property
     def objective(self) -> float:
         """The primal objective."""
+        return self.primal_value(0.0)
+
+    def primal_value(self, least_slack: float) -> float:
+        """The same, counting only slack above `least_slack` times the scale of f."""
         f, walls = self.function, self.corridor
-        square = self.beta @ f.scores if f.weights is None else f.weights @ f.weights
-        return float(square / 2 + walls.total * f.b + walls.C * self.slack.sum())
+        slack = self.slack[self.slack > least_slack * walls.unit].sum()
+        return float(f.norm**2 / 2 + walls.total * f.b + walls.C * slack)
 
     def decision_function(self, Z: Any) -> np.ndarray:
         """f(z) for each row of Z."""
-        return self.function.decision_function(Z)
+        return self.function(Z)
 
     def replace(self, *, beta: Any = None, w: Any = None, b: Any = None) -> Self:
         """A candidate with another beta, w or b, for `check_kkt` to judge."""
-        alpha = None if beta is None else as_vector(beta, len(self.X), "beta")
-        return dataclasses.replace(self, function=self.function.replace(alpha=alpha, w=w, b=b))
+        beta = None if beta is None else as_vector(beta, len(self.X), "beta")
+        return dataclasses.replace(self, function=self.function.replace(beta, w, b))
 
     @property
     def _owed(self) -> np.ndarray:
         """The multiplier that each wall must have unless f touches it: C if f is past it, or 0."""
         return np.where(self.clearance < 0, self.corridor.C, 0.0)
+
+    def _is_near(self, raw: "CorridorSolution") -> bool:
+        return nearly_parallel(self.function, raw.function, self.corridor.unit)
 
     def _rows(self) -> Rows:
         return [
@@ -112,6 +110,7 @@ class CorridorSolution(Tabular):
             ("objective", self.objective),
             ("support vectors", f"{len(self.support)} of {len(self.X)}"),
             ("points outside", len(self.outside)),
+            *self._remarks(),
         ]
 
     def _conditions(self) -> dict[str, str]:
@@ -125,19 +124,18 @@ def _check_corridor(solution: CorridorSolution, tol: float = TOLERANCE) -> KKTRe
     f, walls, beta = sol.function, sol.corridor, sol.beta
     alpha, mass, largest = walls.multipliers(beta), np.abs(beta).sum(), np.abs(beta).max()
 
-    stationarity_w, square, doubt = stationarity(f)
-    square = float(beta @ f.scores) if f.weights is None else square
+    square, rounding = squared_sum(f)
     dual = float(alpha @ (walls.signs * (walls.levels - walls.center))) - square / 2
     # A β of a sign that no wall provides is left over, and so is any excess over C.
     stray = beta - np.bincount(walls.rows, walls.signs * np.minimum(alpha, walls.C))
-    doubt += float((np.abs(beta) + np.bincount(walls.rows, sol._owed)) @ f.rounding)
+    rounding += float((np.abs(beta) + np.bincount(walls.rows, sol._owed)) @ f.rounding)
     return KKTReport(
-        stationarity_w=stationarity_w,
+        stationarity_w=stationarity_in_w(f),
         stationarity_b=ratio(abs(beta.sum() - walls.total), max(mass, walls.total)),
         primal_feasibility=0.0,  # slack is defined as whatever the constraints need
         dual_feasibility=ratio(np.abs(stray).max(), largest),
         complementary_slackness=float(_slackness(sol).max()),
-        duality_gap=relative_gap(sol.objective, dual, doubt, mass * walls.unit),
+        duality_gap=duality_gap(sol.primal_value, dual, rounding, mass * walls.unit),
         primal_value=sol.objective,
         dual_value=dual,
         tol=positive(tol, "tol"),
@@ -149,8 +147,6 @@ def _check_corridor(solution: CorridorSolution, tol: float = TOLERANCE) -> KKTRe
 @dataclass(frozen=True, eq=False, repr=False)
 class CorridorSlackness(SlacknessReport):
     """Complementary slackness, point by point, in terms of β and the corridor."""
-
-    result: CorridorSolution
 
     @property
     def verdicts(self) -> list[str]:
@@ -169,16 +165,16 @@ class CorridorSlackness(SlacknessReport):
 
     def _room(self) -> np.ndarray:
         """Each point's clearance from its nearest wall."""
-        return self.result.clearance.reshape(-1, len(self.holds)).min(axis=0)
+        return self.solution.clearance.reshape(-1, len(self.holds)).min(axis=0)
 
     def _facts(self) -> tuple[dict[str, np.ndarray], np.ndarray]:
-        return {"β": self.result.beta, "room to the edge": self._room()}, np.abs(self._room())
+        return {"β": self.solution.beta, "room to the edge": self._room()}, np.abs(self._room())
 
 
 @check_complementary_slackness.register
 def _check_walls(solution: CorridorSolution, tol: float = TOLERANCE) -> CorridorSlackness:
     sol = solution.replace()
-    return CorridorSlackness(sol.function, _slackness(sol), positive(tol, "tol"), sol)
+    return CorridorSlackness(sol, _slackness(sol), positive(tol, "tol"))
 
 
 def _slackness(sol: CorridorSolution) -> np.ndarray:

@@ -9,11 +9,11 @@ from svm_course._support.display import Rows, Tabular, number
 from svm_course._support.inputs import EPS, as_vector, column_names, positive, require_at_most
 from svm_course._support.numerics import cholesky, cholesky_solve
 from svm_course.errors import PrecisionError
+from svm_course.function import Function
 from svm_course.kernels import Kernel, Linear, as_kernel
 from svm_course.kernels.base import tiles
 from svm_course.kernels.definite import require_usable
-from svm_course.kernels.mercer import rkhs_norm
-from svm_course.problem import frozen, new_points
+from svm_course.problem import frozen
 
 MAX_POINTS = 10_000  # the Gram matrix then takes 800 MB
 NOISE = 1e-5  # the most rounding error to accept in g, as a share of the largest target
@@ -23,26 +23,32 @@ NOISE = 1e-5  # the most rounding error to accept in g, as a share of the larges
 class Ridge(Tabular):
     """The function g(x) = Σ βᵢk(xᵢ, x)."""
 
-    X: np.ndarray
-    beta: np.ndarray
+    function: Function
     lam: float
-    kernel: Kernel
-    weights: np.ndarray | None  # w in the kernel's feature space, where that was built
-    feature_names: tuple[str, ...] | None
+
+    @property
+    def X(self) -> np.ndarray:
+        """The training points."""
+        return self.function.X
+
+    @property
+    def kernel(self) -> Kernel:
+        """The kernel."""
+        return self.function.kernel
+
+    @property
+    def beta(self) -> np.ndarray:
+        """The coefficient of each training point in g."""
+        return self.function.beta
 
     @property
     def norm(self) -> float:
         """‖g‖, in the kernel's space of functions."""
-        if self.weights is None:
-            return rkhs_norm(self.X, self.beta, self.kernel)
-        return float(np.linalg.norm(self.weights))
+        return self.function.norm
 
     def predict(self, Z: Any) -> np.ndarray:
         """g(z) for each row of Z."""
-        points = new_points(Z, self.kernel, self.X, self.feature_names)
-        if self.weights is None:
-            return self.kernel.expand(points, self.X, self.beta)
-        return self.kernel.project(points, self.weights)
+        return self.function(Z)
 
     def _table(self) -> tuple[list[str], Rows, str]:
         rows = [("points", len(self.X)), ("norm", self.norm)]
@@ -60,10 +66,10 @@ def kernel_ridge(X: Any, y: Any, lam: float = 1.0, kernel: Any = Linear()) -> Ri
     require_at_most(len(y), MAX_POINTS, "kernel ridge regression", "Fit a random sample of them.")
     require_usable(kernel, points)
     if kernel.prefers_features(points, hard=False):
-        beta, weights = _by_features(kernel.features(points), y, lam)
+        beta, w = _by_features(kernel.features(points), y, lam)
     else:
-        beta, weights = _by_gram(kernel, points, y, lam), None
-    return Ridge(points, frozen(beta), lam, kernel, weights, column_names(X))
+        beta, w = _by_gram(kernel, points, y, lam), None
+    return Ridge(Function(points, kernel, frozen(beta), 0.0, w, column_names(X)), lam)
 
 
 def _by_features(features: np.ndarray, y: np.ndarray, lam: float) -> tuple[np.ndarray, np.ndarray]:
@@ -73,8 +79,8 @@ def _by_features(features: np.ndarray, y: np.ndarray, lam: float) -> tuple[np.nd
         return beta, beta @ features
     left, sizes, right = np.linalg.svd(features, full_matrices=False)
     sizes[sizes < EPS * sizes[0]] = 0
-    weights = (sizes / (sizes**2 + lam) * (y @ left)) @ right
-    return (y - features @ weights) / lam, weights
+    w = (sizes / (sizes**2 + lam) * (y @ left)) @ right
+    return (y - features @ w) / lam, w
 
 
 def _by_gram(kernel: Kernel, X: np.ndarray, y: np.ndarray, lam: float) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""What the cvxpy programs share: the call to a solver, and the Gram matrix as an expression."""
+"""What the programs share: the call to the solver, and a compact form of the Gram matrix."""
 
 import warnings
 from typing import Any
@@ -6,50 +6,37 @@ from typing import Any
 import cvxpy as cp
 import numpy as np
 
-from svm_course.exact.gram import FeatureGram, Gram, KernelGram
+from svm_course._support.inputs import EPS
+from svm_course._support.numerics import partial_cholesky
 
-# The last digits come from the finishing step, so both solvers are spared their own refinement.
-CLARABEL: dict[str, Any] = {
-    "solver": cp.CLARABEL,
-    "direct_solve_method": "faer",
-    "iterative_refinement_enable": False,
+OPTIONS: dict[str, Any] = {
+    "direct_solve_method": "faer",  # This is Clarabel's quickest way to factor a dense matrix.
+    "iterative_refinement_enable": False,  # It costs time, and gains nothing at unit size.
+    "tol_gap_abs": 1e-10,  # An alpha near its bound has only half as many digits as the gap.
+    "tol_gap_rel": 1e-10,
     "max_iter": 100,
 }
-OSQP: dict[str, Any] = {
-    "solver": cp.OSQP,
-    "polishing": False,
-    "scaling": 0,
-    "eps_abs": 1e-4,
-    "eps_rel": 1e-4,
-    "max_iter": 500,
-}
 
 
-def solved(program: cp.Problem, gram: Gram | None = None) -> bool:
-    """Solve, and say whether the variables now hold an answer worth finishing."""
+class Unsolved(Exception):
+    """cvxpy found no optimum: the program is infeasible, unbounded or too badly scaled."""
+
+
+def solve(objective: cp.Minimize | cp.Maximize, constraints: list[Any]) -> None:
+    """Solve with Clarabel, an interior-point method, and leave the answer in the variables."""
+    program = cp.Problem(objective, constraints)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Solution may be inaccurate")
         try:
-            program.solve(**(OSQP if _suits_osqp(gram) else CLARABEL))
-        except cp.SolverError:
-            return False
-    return program.status in (cp.OPTIMAL, cp.OPTIMAL_INACCURATE, cp.USER_LIMIT)
+            program.solve(solver=cp.CLARABEL, **OPTIONS)
+        except cp.SolverError as error:
+            raise Unsolved(error) from None
+    if program.status not in (cp.OPTIMAL, cp.OPTIMAL_INACCURATE):
+        raise Unsolved(program.status)
 
 
-def _suits_osqp(gram: Gram | None) -> bool:
-    """Clarabel factors a dense K at every step. OSQP does so less often, but needs an even scale.
-
-    Below this range either is quick, and above it Clarabel's way of factoring wins.
-    """
-    if not isinstance(gram, KernelGram):
-        return False
-    return 100 < len(gram.X) <= 1000 and gram.longest <= 10 * gram.lift
-
-
-def quadratic_form(beta: cp.Expression, gram: Gram) -> cp.Expression:
-    """ΣΣ βᵢβⱼKᵢⱼ, with the points shrunk by `gram.lift` to unit size."""
-    n = len(gram.X)
-    if isinstance(gram, FeatureGram) and gram.features.shape[1] < n / 2:
-        return cp.sum_squares(beta @ (gram.features / gram.lift))  # the same, and much smaller
-    # K is known to be positive semidefinite; cvxpy's own test would trip over its rounding.
-    return cp.quad_form(beta, cp.psd_wrap(gram.block(np.arange(n)) / gram.lift**2))
+def low_rank_root(K: np.ndarray) -> np.ndarray | None:
+    """R with RᵀR = K to within rounding, or None unless R has few rows."""
+    most = len(K) // 6
+    R, _ = partial_cholesky(K, 256 * EPS * K.diagonal().max(), most + 1)
+    return R if 0 < len(R) <= most else None

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from svm_course._support.inputs import EPS, whole
-from svm_course.problem import Labeled, new_points
+from svm_course._support.inputs import EPS, in_order, whole
+from svm_course.problem import Labeled
 
 Split = tuple[np.ndarray, np.ndarray]  # the rows to train on, and the rows held out
 
@@ -71,5 +71,5 @@ class Scaler:
 
     def transform(self, Z: Any) -> np.ndarray:
         """The scaled points. A DataFrame's columns are put in the order of training."""
-        points = new_points(Z, self.data.kernel, self.data.X, self.data.feature_names)
+        points = self.data.kernel.inputs_like(self.data.X, in_order(Z, self.data.feature_names))
         return points if self.mean_ is None else (points - self.mean_) / self.scale_

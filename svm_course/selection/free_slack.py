@@ -5,7 +5,7 @@ import dataclasses
 import numpy as np
 
 from svm_course.exact.state import heavier_label
-from svm_course.problem import Problem, frozen
+from svm_course.problem import Problem
 from svm_course.solution import Solution
 
 
@@ -16,4 +16,4 @@ def at_price_zero(problem: Problem) -> Solution:
     """
     b, (n, p) = heavier_label(problem), problem.X.shape
     free = dataclasses.replace(problem, C=0.0)
-    return Solution(free, frozen(np.zeros(n)), b, (b, b) if b else (-1.0, 1.0), frozen(np.zeros(p)))
+    return Solution.of(free, np.zeros(n), b, np.zeros(p), (b, b) if b else (-1.0, 1.0))

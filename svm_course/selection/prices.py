@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 
 from svm_course._support.display import Rows, number
+from svm_course._support.inputs import require_at_most
 from svm_course._support.numerics import root
 from svm_course.errors import NotSeparableError, PrecisionError
 from svm_course.exact.gram import FeatureGram
@@ -24,7 +25,7 @@ from svm_course.kernels import Linear
 from svm_course.problem import Problem
 from svm_course.selection.free_slack import at_price_zero
 from svm_course.solution import Solution
-from svm_course.solvers.fast import fit, solve
+from svm_course.solvers.fast import MAX_POINTS, fit, solve
 from svm_course.solvers.warm import carry_over
 
 Interval = tuple[float, float]
@@ -51,7 +52,8 @@ class BudgetSolution(Solution):
             ("price C", lo if lo == hi else f"any of {lo} to {hi}"),
         ]
         shared = [row for row in rows if row[0] in ("classes", "w", "b", "margin")]
-        return header, [*shared, *own], f"Soft margin, budget t = {number(self.t)}"
+        caption = f"Soft margin, budget t = {number(self.t)}"
+        return header, [*shared, *own, *self._remarks()], caption
 
 
 def budget_of_price(X: Any, y: Any, C: float) -> float:
@@ -151,6 +153,7 @@ def price_interval(sol: Solution) -> Interval:
 
 def _fitter(problem: Problem) -> tuple[Fitter, float]:
     """The soft margin as a function of C, warm-started; and a price that suits the data's scale."""
+    require_at_most(len(problem.y), MAX_POINTS, "matching a budget", "Use a sample of them.")
     gram, last = FeatureGram(problem.kernel, problem.X), None
 
     def at(C: float) -> Solution:

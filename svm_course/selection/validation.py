@@ -156,8 +156,8 @@ class GridSearch(Tabular):
         """The best cell's model, refitted on all the (scaled) data."""
         X, y = self.scaler.transform(self.data.X), self.data.classes[self.data.codes]
         if self.data.feature_names:
-            named = X = X.view(_NamedColumns)
-            named.columns = self.data.feature_names
+            named: Any = X.view(_NamedColumns)
+            X, named.columns = named, self.data.feature_names
         train: Any = fit if len(self.data.classes) == 2 else one_vs_one
         return train(X, y, self.best_C, self.best_kernel, class_weight=self.class_weight)
 

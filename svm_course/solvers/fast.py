@@ -1,5 +1,6 @@
 """The fast solver: SMO on one working set after another, then the exact finishing step."""
 
+import dataclasses
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,11 @@ NEAR = 0.01  # at this KKT violation, SMO has nearly found the right active set
 STEPS_PER_POINT = 5  # a working set that needs more is too ill-conditioned for SMO
 MOST_KEPT = 2500  # points whose kernel values outlive a warm fit: 50 MB at most
 
-_latest: dict[str, Gram] = {}
+# Costs are counted in passes over one number, and were measured against a step of SMO.
+FACTORING = 1 / 300  # times the cube of the number of points: Cholesky's factorization
+ORTHOGONALIZING = 1 / 4  # times the features and the square of the points: the QR factorization
+ROUND_OF_SMO = 1e5  # the Python around a round, below which the finishing step always wins
+REFACTORINGS = 30  # how often the finishing step factors, if the free points do not fit at once
 
 
 def fit(
@@ -44,17 +49,17 @@ def fit(
     problem = Problem.of(X, y, C, kernel, class_weight, sample_weight)
     require_at_most(len(problem.y), MAX_POINTS, "fit", "Train on a random sample of them.")
     beta = None if start is None else carry_over(start, problem)
-    if beta is None or problem.hard or not problem.kernel.proven or len(beta) > MOST_KEPT:
+    if start is None or problem.hard or not problem.kernel.proven or len(problem.y) > MOST_KEPT:
         return solve(problem, gram_of(problem.kernel, problem.X, problem.hard), beta)
 
-    # A sweep over C needs the same kernel values again and again. They are out of the dict
-    # while in use, so that two threads never share them.
-    gram = _latest.pop("gram", None)
+    # A sweep over C needs the same kernel values again and again, so each Solution hands them to
+    # the next. They are out of the cache while in use, so that two threads never share them.
+    gram = start.cache.take()
     if not (gram and gram.kernel == problem.kernel and np.array_equal(gram.X, problem.X)):
         gram = gram_of(problem.kernel, problem.X)
     solution = solve(problem, gram, beta)
-    _latest["gram"] = gram
-    return solution
+    start.cache[:] = [gram]
+    return dataclasses.replace(solution, cache=start.cache)
 
 
 def solve(problem: Problem, gram: Gram, beta: np.ndarray | None = None) -> Solution:
@@ -72,13 +77,13 @@ def approach(state: State, floor: float = 0.0) -> int:
     Once it is near the answer it goes on polishing, and may reach the exact answer by itself,
     until that has cost as much as finishing would. Return that cost, in passes over one number.
     """
-    n, polishing, crawls = len(state.beta), 0, 0
+    n, polishing, slow_rounds = len(state.beta), 0, 0
     for _ in rounds("Rounds of SMO", 1000 + n // 10):
         now = state.survey
-        near = NEAR if now.free < 200 else NEAR / 20  # among many, a wrong free point costs more
+        near = NEAR if now.free < 200 else NEAR / 20  # Among many, a wrong one costs more.
         allowance = _cost_to_finish(state) - polishing
         goal = max(floor, now.tolerance if allowance > 0 else near)
-        if not now.violation > goal or (crawls >= 2 and now.free <= MOST_FREE):
+        if not now.violation > goal or (slow_rounds >= 2 and now.free <= MOST_FREE):
             break
         if not floor and _margin_is_crowded(state):
             polishing += _approach_on_the_margin(state, max(goal, now.violation / 100))
@@ -94,7 +99,7 @@ def approach(state: State, floor: float = 0.0) -> int:
         if steps is None:
             break
         if steps == most:
-            crawls += 2 if whole else 1
+            slow_rounds += 2 if whole else 1
         if now.violation < near:
             polishing += steps * q + n * min(steps, q)
     return polishing
@@ -111,11 +116,12 @@ def _improve(state: State, indices: np.ndarray, goal: float, most: int) -> int |
 
 
 def _cost_to_finish(state: State) -> float:
-    """That of factoring the free points. Too many for one factorization take dozens."""
+    """What the finishing step would cost from here, beyond the cost of one more round of SMO."""
     free, features = state.survey.free, len(state.w)
     if free > MOST_FREE:
-        return MOST_FREE**3 / 10
-    return free**3 / 300 + min(free, features) ** 2 * features / 4 - 1e5
+        return REFACTORINGS * FACTORING * MOST_FREE**3
+    independent = min(free, features)  # With explicit features, no more than these are factored.
+    return FACTORING * free**3 + ORTHOGONALIZING * independent**2 * features - ROUND_OF_SMO
 
 
 def _margin_is_crowded(state: State) -> bool:

@@ -9,13 +9,15 @@ from svm_course.problem import Problem
 from svm_course.solution import Solution
 
 
-def carry_over(start: Solution, problem: Problem) -> np.ndarray:
-    """A first guess at β = αy. It need not be feasible, and a poor one only costs time."""
+def carry_over(start: Solution, problem: Problem) -> np.ndarray | None:
+    """A first guess at β = αy, which need not be feasible, or None if zero is a better one."""
     if not isinstance(start, Solution):
         raise ValueError(f"start must be an earlier Solution or None, not {type(start).__name__}.")
-    alpha, ratio = start.alpha, problem.C / start.C
-    if ratio != 1 and 0 < ratio < math.inf and (alpha == start.problem.ceiling).any():
-        alpha = alpha * ratio  # points at the old C will mostly be at the new one
+    alpha, ratio = start.alpha, problem.C / start.C if start.C else math.inf
+    if ratio != 1 and (alpha == start.problem.ceiling).any():
+        if ratio == math.inf:  # With no ceiling, each point that was at C would have to be let go.
+            return None
+        alpha = alpha * ratio if ratio > 0 else alpha  # Points at the old C mostly stay at C.
     return _fit_into(_match(start.X, alpha, problem.X).copy(), problem.y.copy(), problem.ceiling)
 
 

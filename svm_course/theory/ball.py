@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from svm_course._support.display import Rows, Tabular, vector
+from svm_course._support.display import Rows, vector
 from svm_course._support.inputs import require_at_most
 from svm_course.exact.gram import FeatureGram, Gram, KernelGram, gram_of
 from svm_course.exact.settle import settle
@@ -14,12 +14,13 @@ from svm_course.exact.state import State
 from svm_course.kernels import Kernel, Linear, as_kernel
 from svm_course.kernels.definite import require_psd
 from svm_course.problem import frozen
+from svm_course.solution import Answer
 
 MAX_POINTS = 4_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Ball(Tabular):
+class Ball(Answer):
     """The ball around c = Σ weightᵢ·φ(xᵢ) that just holds every φ(xᵢ)."""
 
     X: np.ndarray
@@ -47,12 +48,15 @@ class Ball(Tabular):
             )
         return self.weights @ self.X
 
+    def _is_near(self, raw: "Ball") -> bool:
+        return bool(np.abs(raw.distances - self.distances).max() <= 0.02 * self.radius + 1e-150)
+
     def _table(self) -> tuple[list[str], Rows, str]:
         rows: list[tuple[str, object]] = [("radius", self.radius)]
         if isinstance(self.kernel, Linear):
             rows.append(("center", vector(self.center, 1e-12 * self.radius)))
         rows.append(("points that hold it", f"{len(self.support)} of {len(self.X)}"))
-        return [], rows, f"Smallest enclosing ball, {self.kernel}"
+        return [], rows + self._remarks(), f"Smallest enclosing ball, {self.kernel}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,19 +82,38 @@ class Cloud:
             return Cloud(X, kernel, FeatureGram(Linear(), gram.features / scale), scale)
         return Cloud(X, kernel, KernelGram(scale**-2 * kernel, X), scale)
 
-    def settled(self, weights: np.ndarray | None = None) -> Ball:
-        """The exact ball, from a guess at its weights or else from a single point."""
+    def ball(self, weights: np.ndarray | None = None, exact: bool = True) -> Ball:
+        """The ball with these weights or, if `exact`, the optimal one that is found from them."""
         n, squares = len(self.X), self.gram.lengths**2
         state = State(self.gram, squares / 2, np.zeros(n), np.full(n, math.inf), total=1.0)
-        state.jump(np.eye(1, n, int(squares.argmax()))[0] if weights is None else weights)
-        settle(state)
-        if not self.kernel.proven:
+        weights = np.eye(1, n, int(squares.argmax()))[0] if weights is None else weights
+        if exact:
+            state.jump(weights)
+            settle(state)
             require_psd(self.kernel, self.X[state.beta != 0])
+        else:
+            state.move(np.arange(n), weights.copy())
         # ‖φ(xᵢ) − c‖² = Kᵢᵢ − 2(Kβ)ᵢ + βᵀKβ
         distances = np.sqrt(np.maximum(2 * state.residual + state.beta @ state.scores, 0))
         return Ball(self.X, self.kernel, frozen(state.beta), frozen(self.scale * distances))
 
 
+def enclosing_ball(X: Any, kernel: Any = Linear()) -> Ball:
+    """The smallest ball that holds every point, in the kernel's feature space, from cvxpy.
+
+    The program is the dual of: minimize R² subject to ‖φ(xᵢ) − c‖² ≤ R². It takes 4,000 points.
+    """
+    from svm_course.programs.relatives import ball_program
+    from svm_course.programs.solving import Unsolved
+
+    cloud = Cloud.of(X, kernel)
+    try:
+        weights = ball_program(cloud.gram.at_unit_size())
+    except Unsolved:
+        return cloud.ball().finished_from(None)
+    return cloud.ball(weights).finished_from(cloud.ball(weights, exact=False))
+
+
 def fit_ball(X: Any, kernel: Any = Linear()) -> Ball:
     """The same ball as `enclosing_ball`, without cvxpy and fast enough to drag."""
-    return Cloud.of(X, kernel).settled()
+    return Cloud.of(X, kernel).ball()

@@ -148,4 +148,4 @@ def _train(
     if (y == y[0]).all():
         return None, float(np.mean(population.y != y[0]))
     sol = fit(X, y, population.C, population.kernel, start=start)
-    return sol, float(np.mean(population.y * (sol.score(population.X) + sol.b) <= 0))
+    return sol, float(np.mean(population.y * (sol.function.scores_at(population.X) + sol.b) <= 0))

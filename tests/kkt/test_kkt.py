@@ -66,7 +66,7 @@ def test_the_culprit_is_named():
 
 def test_the_check_does_not_trust_the_solver():
     sol = svm.fit(*datasets.moons(30), kernel=svm.RBF())
-    object.__setattr__(sol, "alpha", np.roll(sol.alpha, 1))
+    object.__setattr__(sol.function, "beta", np.roll(sol.alpha, 1) * sol.y)
     assert not svm.check_kkt(sol).ok
 
 

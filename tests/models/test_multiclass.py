@@ -48,6 +48,6 @@ def test_an_inseparable_class_is_named_with_its_proof():
     assert caught.value.weights == pytest.approx([0.5, 1, 0.5])
 
 
-def test_a_measurement_is_not_a_label():
+def test_too_many_classes_are_refused():
     with pytest.raises(ValueError, match="limit is 100 classes"):
-        svm.one_vs_one(np.zeros((200, 1)), np.arange(200))
+        svm.one_vs_one(np.zeros((400, 1)), np.arange(400) // 2)

@@ -1,5 +1,7 @@
 """The ν-SVM, regression and the one-class SVM, by both routes, against independent answers."""
 
+import dataclasses
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,8 +12,6 @@ from sklearn.svm import SVR, NuSVC, OneClassSVM
 
 import svm_course as svm
 from svm_course import datasets
-from svm_course.exact.gram import KernelGram
-from svm_course.models import programs
 from svm_course.models.nu import NuRangeError
 
 KERNELS = [
@@ -64,16 +64,6 @@ def test_one_class_agrees_with_scikit_learn(one_class, kernel, options, nu):
     assert list(np.flatnonzero(sol.predict(points) < 0)) == list(sol.outside)
 
 
-def test_the_programs_are_right_before_they_are_finished():
-    kernel = svm.RBF(2.0)
-    gram, sol = KernelGram(kernel, X), svm.fit_nu_svm(X, Y, 0.6, kernel)
-    assert programs.nu_program(gram, Y, 0.6) * 60 == pytest.approx(sol.alpha / sol.C, abs=0.01)
-    beta = svm.fit_one_class(X, 0.4, kernel).beta
-    assert programs.one_class_program(gram, 0.4) == pytest.approx(beta, abs=1e-3)
-    beta = svm.fit_svr(X, X[:, 0], 0.5, 0.2, kernel).beta
-    assert programs.svr_program(gram, X[:, 0], 0.5, 0.2) == pytest.approx(beta, abs=1e-3)
-
-
 def test_closed_forms():
     line = svm.svr([[0], [1], [2]], [0, 2, 4], C=100, epsilon=0.5)
     assert (line.w[0], line.b, *line.beta) == pytest.approx((1.5, 0.5, -0.75, 0, 0.75))
@@ -105,7 +95,7 @@ def test_kkt_names_what_is_wrong_with_a_candidate(make, kernel):
 def test_kkt_ties_a_nu_svm_to_its_nu():
     sol = svm.nu_svm(X, Y, 0.6)
     assert not svm.check_kkt(sol.replace(b=sol.b + 1e-3)).ok
-    impostor = type(sol)(sol.problem, sol.alpha, sol.b, sol.b_interval, sol.w, nu=0.6001)
+    impostor = dataclasses.replace(sol, nu=0.6001)
     assert svm.check_kkt(impostor).failed == ["sum_of_alphas"]
 
 

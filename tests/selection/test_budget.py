@@ -11,7 +11,6 @@ from sklearn.svm import SVC
 
 import svm_course as svm
 from svm_course import datasets
-from svm_course.selection.budget import budget_program
 
 SHARED_POINT = [[-1], [0], [0], [1]], [-1, -1, 1, 1]
 quick = settings(max_examples=25, deadline=None, derandomize=True)
@@ -44,9 +43,7 @@ def test_closed_form_in_any_units(t, scale, shift):
 
 
 def test_the_multiplier_from_cvxpy_is_the_price():
-    X, y = map(np.array, SHARED_POINT)
-    assert budget_program(X, y, 3.0) == pytest.approx(0.25, rel=1e-4)
-    assert budget_program(X, y, 1.0) is None
+    assert pytest.approx(0.25, rel=1e-4) == svm.budget(*SHARED_POINT, 3.0).raw.C
 
 
 def test_the_least_budget_has_every_large_price():

@@ -112,7 +112,7 @@ def test_the_grid_takes_a_kernel_on_strings():
         svm.grid_search(words, y, kernel=svm.Spectrum(2), scale=True)
 
 
-@pytest.mark.parametrize("names", [["a", "b"]])
+@pytest.mark.parametrize("names", [["a", "b"], [2019, 2020]])
 @pytest.mark.parametrize("classes", [None, ["setosa", "virginica"]])
 def test_the_model_and_the_scaler_match_columns_by_name(names, classes):
     X, y = datasets.iris(["sepal width", "petal length"], classes)

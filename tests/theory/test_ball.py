@@ -6,8 +6,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import svm_course as svm
-from svm_course.theory.ball import Cloud
-from svm_course.theory.ball_program import ball_program
 
 both_routes = pytest.mark.parametrize("solve", [svm.enclosing_ball, svm.fit_ball])
 
@@ -65,7 +63,7 @@ def test_closes_the_duality_gap_in_feature_space(solve, kernel):
 @pytest.mark.parametrize("kernel", [svm.Linear(), svm.RBF(0.3)])
 def test_the_program_is_right_before_it_is_finished(kernel):
     X = np.random.default_rng(2).normal(5, 3, size=(25, 3))
-    weights = ball_program(Cloud.of(X, kernel).gram)
+    weights = svm.enclosing_ball(X, kernel).raw.weights
     assert weights == pytest.approx(svm.fit_ball(X, kernel).weights, abs=1e-3)
 
 
