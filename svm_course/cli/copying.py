@@ -4,7 +4,7 @@ import os
 import sqlite3
 import sys
 import uuid
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -23,8 +23,12 @@ def create(path: Path, content: bytes) -> bool:
         _publish(draft, path)
     except FileExistsError:
         return False
+    except OSError as error:  # The user knows the file by its own name, and not by its draft's.
+        reason = error.strerror if path.parent.is_dir() else f"There is no folder {path.parent}"
+        raise OSError(error.errno, reason, str(path)) from error
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
     return True
 
 
@@ -62,5 +66,7 @@ def trust(notebooks: list[NotebookNode]) -> None:
 
 
 def is_trusted(notebook: NotebookNode) -> bool:
-    with closing(NotebookNotary()) as notary:
+    """Whether the user has signed the notebook. If that cannot be found out, they have not."""
+    with suppress(OSError, sqlite3.Error), closing(NotebookNotary()) as notary:
         return notary.check_signature(notebook)
+    return False

@@ -21,25 +21,42 @@ _COVER = f"""\
 Page Down, Space or → goes forward. Page Up or ← goes back. Shift+Esc leaves the slides."""
 
 
+def _slide_type(cell: NotebookNode) -> str | None:
+    return next((kind for tag, kind in _SLIDE_TYPES.items() if tag in lessons.tags(cell)), None)
+
+
+def _jupyters_type(cell: NotebookNode) -> str:
+    return cell.metadata.get("slideshow", {}).get("slide_type") or "-"
+
+
 def cut(lesson: NotebookNode) -> NotebookNode:
-    """The lesson's tagged cells, marked up as slides, below a note on the keys."""
+    """The lesson's tagged cells, marked up as slides, below a note on the keys.
+
+    A notebook that has Jupyter's own slide types and none of the tags is kept whole.
+    """
     notebook = copy.deepcopy(lesson)
-    notebook.cells = [cell for cell in notebook.cells if lessons.tags(cell) & _SLIDE_TYPES.keys()]
-    for cell in notebook.cells:
-        slide_type = next(kind for tag, kind in _SLIDE_TYPES.items() if tag in lessons.tags(cell))
-        cell.metadata["slideshow"] = {"slide_type": slide_type}
-    if notebook.cells:
-        hidden = {"slideshow": {"slide_type": "skip"}}
-        notebook.cells.insert(0, new_markdown_cell(_COVER, id="cover", metadata=hidden))
+    tagged = [cell for cell in notebook.cells if _slide_type(cell)]
+    for cell in tagged:
+        cell.metadata["slideshow"] = {"slide_type": _slide_type(cell)}
+    cells = tagged or notebook.cells
+    hidden = {"slideshow": {"slide_type": "skip"}}
+    cover = new_markdown_cell(_COVER, id="cover", metadata=hidden)
+    notebook.cells = [cover, *cells] if "slide" in map(_jupyters_type, cells) else []
+    if notebook.nbformat_minor < 5:
+        nbformat.v4.upgrade(notebook)  # Older notebooks have no ids for their cells.
+        cover.id = "cover"
     return notebook
 
 
-def cut_path(folder: Path, number: int) -> Path:
-    """Where the cut of a lesson belongs."""
-    names = {int(path.name[:2]): path.name for path in lessons.lesson_paths()}
-    if number not in names:
-        raise ValueError(f"There is no lesson {number}. The last is {max(names)}.")
-    return folder / (PREFIX + names[number])
+def cut_path(folder: Path, lesson: int | str) -> Path:
+    """Where the cut of a lesson belongs. Naming a cut itself means that cut."""
+    source = lessons.find(folder, lesson)
+    is_cut = source.name.startswith(PREFIX) and "cover" in _cell_ids(source)
+    return source if is_cut else source.with_name(PREFIX + source.name)
+
+
+def _cell_ids(path: Path) -> list[str]:
+    return [cell.get("id") for cell in lessons.read(path).cells]
 
 
 def write_cut(path: Path) -> bool:
@@ -50,7 +67,11 @@ def write_cut(path: Path) -> bool:
     lesson = lessons.read(source)
     notebook = cut(lesson)
     if not notebook.cells:
-        raise ValueError(f"{source.name} has no lecture cut. Tag some of its cells `slide`.")
+        raise ValueError(
+            f"{source.name} has no lecture cut. Give the tag `slide` to each cell that starts a "
+            "slide, and `setup` to code that the slides need. JupyterLab has the tags under "
+            "View > Property Inspector."
+        )
     if copying.is_trusted(lesson):
         copying.trust([notebook])
     return copying.create(path, nbformat.writes(notebook).encode())

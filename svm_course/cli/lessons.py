@@ -23,6 +23,28 @@ def lesson_paths() -> list[Path]:
     return sorted(lessons_folder().glob("[0-9][0-9]_*.ipynb"))
 
 
+def find(folder: Path, lesson: int | str) -> Path:
+    """Where a notebook belongs in the lessons folder, given its number or its file's name.
+
+    A number means the course's lesson, or else a notebook of the user's whose name starts with it.
+    """
+    name, course = str(lesson), lesson_paths()
+    if name.isdecimal():
+        for path in (*course, *sorted(folder.glob("*.ipynb"))):
+            if re.match(rf"0*{int(name)}(?!\d)", path.name):
+                return folder / path.name
+        raise ValueError(f"There is no lesson {name}. The last is {int(course[-1].name[:2])}.")
+    given = Path(name.removesuffix(".ipynb") + ".ipynb")
+    for path in (folder / given, given):
+        if path.is_file() and path.resolve().is_relative_to(folder.resolve()):
+            return path
+    if str(given) in [path.name for path in course]:
+        return folder / given
+    raise ValueError(
+        f"There is no notebook {given} in {folder}. Put it there, or name its folder with --folder."
+    )
+
+
 def read(path: Path) -> NotebookNode:
     """Load a notebook, or raise a ValueError that names it."""
     content = path.read_bytes()

@@ -2,6 +2,8 @@
 
 import argparse
 import glob
+import io
+import os
 import sys
 from pathlib import Path
 
@@ -12,7 +14,8 @@ DEFAULT_FOLDER = Path("my-lessons")
 
 
 def _folder(text: str) -> Path:
-    return Path(text).expanduser()  # Windows shells leave ~ as it is
+    """Windows shells leave ~ as it is. As in other shells, a ~ that names nobody stays a ~."""
+    return Path(os.path.expanduser(text))
 
 
 def _matches(pattern: Path) -> list[Path]:
@@ -30,7 +33,9 @@ def _parser() -> argparse.ArgumentParser:
     copier = commands.add_parser("copy", help="only copy the lessons; no file is ever replaced")
     copier.add_argument("folder", type=_folder, metavar="DIR")
     presenter = commands.add_parser("lecture", help="open the lecture cut of a lesson")
-    presenter.add_argument("number", type=int, metavar="N")
+    presenter.add_argument(
+        "lesson", help="a lesson's number, or the name of your own notebook in the lessons folder"
+    )
     for command in (opener, presenter):
         command.epilog = "Other options, such as --no-browser or --port=8890, go to JupyterLab."
         command.add_argument(
@@ -61,8 +66,8 @@ def _copy(folder: Path) -> None:
     print(f"Your lessons are in {folder.resolve()} ({len(new)} copied, {kept} left as they were).")
 
 
-def _prepare_lecture(folder: Path, number: int) -> Path:
-    path = lecture.cut_path(folder, number)
+def _prepare_lecture(folder: Path, lesson: str) -> Path:
+    path = lecture.cut_path(folder, lesson)
     _copy(folder)
     if not lecture.write_cut(path):
         print(f"{path.name} is kept as you left it. To cut the lesson afresh, delete it.")
@@ -90,6 +95,8 @@ def _report(folders: list[Path], csv_file: Path | None) -> None:
 
 
 def main(argv: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A terminal may lack a name's letters.
     argv = sys.argv[1:] if argv is None else argv
     if not argv or (argv[0].startswith("-") and argv[0] not in ("-h", "--help")):
         argv = ["open", *argv]
@@ -107,8 +114,10 @@ def main(argv: list[str] | None = None) -> None:
             case "copy":
                 _copy(arguments.folder)
             case "lecture":
-                launch(_prepare_lecture(arguments.folder, arguments.number), extra)
+                launch(_prepare_lecture(arguments.folder, arguments.lesson), extra)
             case "progress":
                 _report(arguments.folders, arguments.csv)
     except (ValueError, OSError) as error:
+        if isinstance(error, OSError) and error.filename:
+            sys.exit(f"svm-course: {error.filename}: {error.strerror}.")
         sys.exit(f"svm-course: {error}")

@@ -2,7 +2,10 @@
 
 import io
 import textwrap
+import threading
 from base64 import b64encode
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import matplotlib as mpl
@@ -11,7 +14,7 @@ import PIL.Image
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.collections import PolyCollection
-from matplotlib.colors import LinearSegmentedColormap, Normalize
+from matplotlib.colors import LinearSegmentedColormap, Normalize, to_rgba
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
@@ -89,7 +92,9 @@ def _stroke(mark: Line | Arrows) -> dict[str, Any]:
 def _filling(mark: Mark) -> dict[str, Any]:
     style = {"alpha": mark.opacity, "linewidth": 0}
     if isinstance(mark, Fill) and mark.hatch:
-        return style | {"facecolor": "none", "edgecolor": light(mark.color), "hatch": "////"}
+        # An SVG would apply an alpha twice, to the hatching and to its area, so the color has it.
+        color = to_rgba(light(mark.color), mark.opacity)
+        return style | {"alpha": None, "facecolor": "none", "edgecolor": color, "hatch": "////"}
     return style | {"facecolor": light(mark.color)}
 
 
@@ -111,7 +116,7 @@ def _paint_mark(ax: Axes, panel: Panel, mark: Mark, order: int) -> None:
             ax.plot(*mark.xy.T, **_stroke(mark) | common)
         case Fill():
             path = Path.make_compound_path(*map(_closed, _runs(mark.xy)))
-            ax.add_artist(PathPatch(path, **_filling(mark) | common))
+            ax.add_artist(PathPatch(path, **common | _filling(mark)))
         case Arrows():
             head: dict[str, Any] = {
                 "arrowstyle": "-|>",
@@ -258,12 +263,32 @@ def figure(scene: Scene) -> Figure:
     return fig
 
 
+_exporting = threading.Lock()
+
+
+@contextmanager
+def _export_settings() -> Iterator[None]:
+    """Change two of matplotlib's global settings, for one export at a time.
+
+    A lab exports on a thread of its own. `rc_context` would put back every setting, even one that
+    a running cell has changed meanwhile.
+    """
+    ours: Any = {"svg.hashsalt": "svm-course", "hatch.linewidth": PT}
+    with _exporting:
+        theirs = {name: mpl.rcParams[name] for name in ours}
+        try:
+            mpl.rcParams.update(ours)
+            yield
+        finally:
+            mpl.rcParams.update(theirs)
+
+
 def export(scene: Scene, format: str, scale: float = 2.0) -> bytes:
     """The contents of a picture file. The same scene always gives the same bytes."""
     if format not in FORMATS:
         raise ValueError(f"A picture can be saved as .svg, .pdf or .png, not as {format!r}.")
     file = io.BytesIO()
-    with mpl.rc_context({"svg.hashsalt": "svm-course", "hatch.linewidth": PT}):
+    with _export_settings():
         options: dict[str, Any] = {"dpi": scale * PIXELS_PER_INCH, "metadata": FORMATS[format]}
         figure(scene).savefig(file, format=format, bbox_inches="tight", **options)
     return file.getvalue()

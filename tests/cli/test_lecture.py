@@ -38,3 +38,13 @@ def test_the_cut_follows_the_lecturers_copy_and_gains_no_trust(path, write_noteb
     )
     lecture.write_cut(path)
     assert lessons.read(path).cells[1].source == "Hi" and not copying.is_trusted(lessons.read(path))
+
+
+def test_an_old_notebook_with_jupyters_own_slide_types_is_kept_whole():
+    kinds = [{"slideshow": {"slide_type": "slide"}}, {}, {"slideshow": {"slide_type": "notes"}}]
+    cells = [{"cell_type": "markdown", "source": "Hi", "metadata": kind} for kind in kinds]
+    old = nbformat.from_dict({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 2})
+    notebook = lecture.cut(old)
+    nbformat.validate(notebook)
+    assert notebook.cells[0].id == "cover"
+    assert [cell.metadata for cell in notebook.cells[1:]] == kinds

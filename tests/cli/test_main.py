@@ -1,7 +1,12 @@
+import io
+import sqlite3
+import sys
 from pathlib import Path
 
 import pytest
 from jupyterlab.labapp import LabApp
+from nbformat.sign import NotebookNotary
+from nbformat.v4 import new_markdown_cell
 
 from svm_course.cli.main import main
 
@@ -38,6 +43,41 @@ def test_lecture_opens_the_cut(jupyter):
     assert Path("my-lessons/lecture_01_lines.ipynb").is_file()
 
 
+@pytest.mark.parametrize("name", ["20", "20_my talk", "20_my talk.ipynb", "my-lessons/20_my talk"])
+def test_lecture_cuts_a_notebook_of_the_lecturers_own(jupyter, write_notebook, name):
+    slide = new_markdown_cell("Mine", metadata={"tags": ["slide"]})
+    write_notebook(Path("my-lessons/20_my talk.ipynb"), slide)
+    write_notebook(Path("my-lessons/200_other.ipynb"), "1")
+    for lesson in (name, "lecture_20_my talk"):
+        main(["lecture", lesson])
+        assert jupyter[1] == "--LabApp.default_url=/lab/tree/lecture_20_my%20talk.ipynb"
+        jupyter.clear()
+    assert "Mine" in Path("my-lessons/lecture_20_my talk.ipynb").read_text(encoding="utf-8")
+
+
+def test_lecture_goes_on_when_the_trust_database_is_locked(jupyter, monkeypatch, capsys):
+    def locked(*_):
+        raise sqlite3.OperationalError("database is locked")
+
+    monkeypatch.setattr(NotebookNotary, "sign", locked)
+    monkeypatch.setattr(NotebookNotary, "check_signature", locked)
+    main(["lecture", "1"])
+    assert jupyter and "may look plain" in capsys.readouterr().err
+
+
+def test_a_tilde_that_names_nobody_is_part_of_the_name(course):
+    main(["copy", "~lessons"])
+    assert Path("~lessons/00_start.ipynb").is_file()
+
+
+def test_a_terminal_may_lack_the_letters_of_a_name(jupyter, monkeypatch):
+    terminal = io.TextIOWrapper(io.BytesIO(), encoding="cp1252")
+    monkeypatch.setattr(sys, "stdout", terminal)
+    main(["--folder", "Łukasz"])
+    terminal.seek(0)
+    assert jupyter and r"\u0141ukasz" in terminal.read()
+
+
 def test_progress_expands_a_pattern_that_the_shell_left(course, capsys):
     for folder in ("class/a", "class/[b]"):
         main(["copy", folder])
@@ -68,6 +108,12 @@ def test_progress_of_many_folders_is_csv_and_names_the_damage(course, capsys):
         ("copy taken/below", "Choose a folder that you can write to"),
         ("lecture 9", "no lesson 9"),
         ("lecture 0", "no lecture cut"),
+        ("lecture mine", "no notebook mine.ipynb in my-lessons"),
+        (
+            "progress . --csv missing/r.csv",
+            r"^svm-course: missing.r.csv: There is no folder missing",
+        ),
+        ("progress . --csv taken/r.csv", "There is no folder taken"),
         ("progress", "no folder my-lessons"),
         ("progress . --csv taken", "exists already"),
     ],
