@@ -103,10 +103,11 @@ class Coding(Exercise):
 
     @cached_property
     def drawn(self) -> list[Case]:
-        """The random cases, which are the same on every run."""
+        """The random cases, which are the same on every run. The smallest come first."""
         rng, draw, count = np.random.default_rng(0), self._testing.draw, self._testing.draw_count
         tries = (draw(rng) for _ in range(100 * count)) if draw else ()
-        return self._checked(islice((case for case in tries if case is not None), count))
+        cases = self._checked(islice((case for case in tries if case is not None), count))
+        return sorted(cases, key=lambda case: sum(getattr(part, "nbytes", 0) for part in case))
 
     def _checked(self, cases: Iterable[Case]) -> list[Case]:
         cases = list(cases)

@@ -35,8 +35,8 @@ class Concept(Exercise):
         parts = values.members(answer)
         if not all(isinstance(part, str) for part in parts):
             advice = (
-                'Answer with letters in quotes, as in `answer = "xy"`. Without the quotes, Python '
-                "takes a letter for a variable, and hands over its value."
+                'Answer with letters in quotes, such as `"a"` or `"ab"`. Without the quotes, '
+                "Python takes a letter for a variable, and hands over its value."
             )
             return self._fail(advice, f"You answered: {values.show(answer)}")
         text = " ".join(parts).casefold()

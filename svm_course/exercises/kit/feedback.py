@@ -94,7 +94,7 @@ class Verdict:
         symbol, headline, rgb = _LOOKS[self.status]
         body = f"**{symbol} {headline}.** {self.diagnosis}"
         if self.evidence:
-            body += "\n\n" + fenced(self.evidence)
+            body += f'\n\n{fenced(self.evidence)}\n\n<div style="height: 8px"></div>'
         if self.help:
             body += "\n\n" + self.help
         record: dict[str, Any] = {"exercise": self.exercise, "status": self.status.value}

@@ -4,12 +4,14 @@ import contextlib
 import copy
 import dis
 import io
+import math
 import os
+import signal
 import sys
 import time
 import traceback
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -57,44 +59,60 @@ def run(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Trial:
             contextlib.redirect_stdout(printed),
             contextlib.redirect_stderr(printed),
             warnings.catch_warnings(action="ignore"),
-            _time_limit(),
+            _TimeLimit(),
         ):
             return Trial(values.collected(function(*arguments)), None, printed.getvalue())
     except (Exception, SystemExit, TooSlow) as error:
         return Trial(None, error, printed.getvalue())
 
 
-@contextlib.contextmanager
-def _time_limit() -> Iterator[None]:
-    """Past the limit, raise TooSlow at every line of the student's code, until none is running.
+class _TimeLimit:
+    """Past the limit, raises TooSlow at every line of the student's code, until none is running.
 
-    This uses the debugger's hook, because Windows has no alarm signal and a browser has no threads.
+    It uses the debugger's hook, because Windows has no alarm signal and a browser has no threads.
     """
-    deadline, before = time.monotonic() + TIME_LIMIT, sys.gettrace()
 
-    def on_call(frame: FrameType, event: str, _: Any) -> Any:
+    def __enter__(self) -> None:
+        self.deadline, self.earlier_hook = time.monotonic() + TIME_LIMIT, sys.gettrace()
+        self.stop: type[BaseException] = TooSlow
+        _swap_interrupt_handler(signal.default_int_handler, self.on_interrupt)
+        sys.settrace(self.on_call)
+
+    def __exit__(self, *_: object) -> None:
+        sys.settrace(self.earlier_hook)
+        _swap_interrupt_handler(self.on_interrupt, signal.default_int_handler)
+        if self.stop is KeyboardInterrupt:
+            raise KeyboardInterrupt from None
+
+    def on_call(self, frame: FrameType, event: str, _: Any) -> Any:
         if frame.f_code.co_filename.startswith(_LIBRARIES):
             return None
         frame.f_trace_opcodes = _jumps_to_itself(frame.f_code)
-        return on_line
+        return self.on_line
 
-    def on_line(frame: FrameType, event: str, _: Any) -> Any:
-        if event in ("line", "opcode") and time.monotonic() > deadline:
-            frame.f_trace = _OnRelease(lambda: watch_again(frame))  # type: ignore[assignment]
-            raise TooSlow
-        return on_line
+    def on_line(self, frame: FrameType, event: str, _: Any) -> Any:
+        if event in ("line", "opcode") and time.monotonic() > self.deadline:
+            # Python removes a hook that raises, so a bare `except:` would catch this once and go
+            # on for ever. The removal releases `frame.f_trace`, and that puts the hook back.
+            frame.f_trace = _OnRelease(lambda: self.watch_again(frame))  # type: ignore[assignment]
+            raise self.stop
+        return self.on_line
 
-    # Python removes a hook that raises, so a bare `except:` in the loop would catch TooSlow once
-    # and go on for ever. The removal releases `frame.f_trace`, and that puts the hook back.
-    def watch_again(frame: FrameType) -> None:
-        sys.settrace(on_call)
-        frame.f_trace = on_line
+    def watch_again(self, frame: FrameType) -> None:
+        sys.settrace(self.on_call)
+        frame.f_trace = self.on_line
 
-    sys.settrace(on_call)
-    try:
-        yield
-    finally:
-        sys.settrace(before)
+    def on_interrupt(self, _: int, frame: FrameType | None) -> None:
+        """Make an interrupt outlast a bare `except:` too. Raising in a hook would remove it."""
+        self.stop, self.deadline = KeyboardInterrupt, -math.inf
+        if frame and frame.f_globals is not globals():
+            raise KeyboardInterrupt
+
+
+def _swap_interrupt_handler(old: Any, new: Any) -> None:
+    with contextlib.suppress(ValueError, OSError):  # Only a main thread with signals may do this.
+        if signal.getsignal(signal.SIGINT) == old:
+            signal.signal(signal.SIGINT, new)
 
 
 @lru_cache

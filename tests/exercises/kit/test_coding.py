@@ -1,5 +1,8 @@
+import _thread
+import signal
 import sys
 import textwrap
+import threading
 
 import cvxpy as cp
 import numpy as np
@@ -197,6 +200,17 @@ def test_an_endless_loop_is_stopped_and_its_output_is_capped(loop, monkeypatch, 
     assert "Does every loop end?" in distance.check(cell["answer"]).message
     assert len(trial.run(cell["answer"], distance.cases[0]).printed) <= 2000
     assert capsys.readouterr() == ("", "") and sys.gettrace() is hook
+
+
+@pytest.mark.parametrize("delay", [0.01, 0.02, 0.03, 0.04])
+@pytest.mark.parametrize("loop", LOOPS[:4])
+def test_an_interrupt_stops_an_endless_loop_at_once(loop, delay):
+    interrupt = threading.Timer(delay, _thread.interrupt_main)
+    cell = {"np": np, "interrupt": interrupt}
+    exec("def answer(w, b, X):\n interrupt.start()\n" + textwrap.indent(loop, " "), cell)
+    with pytest.raises(KeyboardInterrupt):
+        distance.check(cell["answer"])
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
 
 
 def test_random_cases_follow_the_chosen_ones_and_are_the_same_on_every_run():
