@@ -181,16 +181,19 @@ def confusion(counts: Any, classes: Sequence[Any], alt: str = "", **options: Any
 
 def search(grid: "GridSearch", *marks: Any, name: str = "", **options: Any) -> Scene:
     """A (C, gamma) search as a map, with cell (i, j) at x = j, y = i. `name` makes it clickable."""
+    (measure, values), (axis, columns) = grid.measure, grid.axis
+    percent = measure != "score"
+    title = f"Cross-validated {measure}"
     panel = draw.matrix_panel(
-        draw.image(100 * grid.error_rates, ramp="accent", name=name),
+        draw.image(100 * values if percent else values, ramp="accent", name=name),
         marks,
         rows=[draw.number(C) for C in grid.Cs],
-        columns=[draw.number(gamma, 2) for gamma in grid.gammas],
-        numbers=".1f",
+        columns=[draw.number(gamma, 2) for gamma in grid.gammas] if axis == "gamma" else columns,
+        numbers=".1f" if percent else ".3g",
         equal=False,
-        **{"xlabel": "gamma", "ylabel": "C", "title": "Cross-validated error (%)", **options},
+        **{"xlabel": axis, "ylabel": "C", "title": title + " (%)" * percent, **options},
     )
-    return Scene(panel, alt="Cross-validated error for each C and gamma.", height=320)
+    return Scene(panel, alt=f"{title} for each C and {axis}.", height=320)
 
 
 def roc(positive: Any, scores: Mapping[str, Any], *marks: Any, alt: str, **options: Any) -> Scene:

@@ -81,3 +81,14 @@ def test_a_confusion_matrix_has_true_classes_in_rows_and_leaves_zeros_blank():
 def test_an_roc_curve_states_the_share_of_pairs_in_order():
     scene = plots.roc([False, True, False, True], {"f": [0, 1, 2, 3]}, alt="a")
     assert scene.legend()[-1].label == "f, area 0.750"
+
+
+def test_a_search_is_drawn_by_its_own_measure_and_kernels():
+    kernels = [svm.Linear(), svm.Polynomial(2)]
+    grid = svm.grid_search(
+        *datasets.moons(40), [0.1, 1], kernel=kernels, scoring="balanced_accuracy"
+    )
+    (panel,) = plots.search(grid).panels
+    assert panel.title == "Cross-validated balanced accuracy (%)" and panel.x.label == "kernel"
+    assert [*panel.x.named_ticks.values()] == [str(kernel) for kernel in kernels]
+    assert panel.marks[0].values == pytest.approx(100 * grid.scores)

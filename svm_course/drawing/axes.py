@@ -58,9 +58,13 @@ def nice_ticks(low: float, high: float, log: bool = False) -> Ticks:
         ends = math.log10(low), math.log10(high)
         powers = _multiples(max(1, _round_step((ends[1] - ends[0]) / 6, (1, 2, 3, 4, 5))), *ends)
         return tuple((10.0**power, _power_of_ten(round(power))) for power in powers)
-    values = _multiples(_round_step((high - low) / 7, (1, 2, 5)), low, high)
     digits = 3 + int(math.log10(max(abs(low), abs(high)) / (high - low) + 1))
-    return tuple((value, number(value, digits)) for value in values)
+    for intervals in (7, 4):  # Long texts need more room each.
+        values = _multiples(_round_step((high - low) / intervals, (1, 2, 5)), low, high)
+        ticks = tuple((value, number(value, digits)) for value in values)
+        if len(ticks) < 5 or max(len(text) for _, text in ticks) <= 6:
+            break
+    return ticks
 
 
 def _round_step(least: float, leading_digits: tuple[int, ...]) -> float:

@@ -12,7 +12,17 @@ from svm_course import datasets
 from svm_course import drawing as draw
 from svm_course.datasets import Table
 from svm_course.drawing import Panel, Scene, Status
-from svm_course.labs.kit import Data, Lab, NoAnswer, State, button, slider, toggle
+from svm_course.labs.kit import (
+    Data,
+    Lab,
+    NoAnswer,
+    State,
+    button,
+    own_points,
+    resumable,
+    slider,
+    toggle,
+)
 from svm_course.models.perceptron import Perceptron
 
 HALF_WINDOW = np.array([7.0, 4.4])
@@ -107,8 +117,10 @@ def _anatomy(s: State) -> Scene:
     return Scene(panel, alt=alt, readouts=readouts)
 
 
-def perceptron_steps() -> Lab:
+@resumable
+def perceptron_steps(X: Any = None, y: Any = None) -> Lab:
     """Step the perceptron one mistake at a time, then change the order of the points."""
+    own = own_points(X, y, most=500)
 
     def birds(species: tuple[str, str], seed: int) -> Data:
         return Data(forty_penguins(species, seed).standardized())
@@ -116,7 +128,7 @@ def perceptron_steps() -> Lab:
     return Lab(
         "The perceptron, step by step",
         _perceptron_view,
-        data=birds(("Adelie", "Chinstrap"), 0),
+        data=own or birds(("Adelie", "Chinstrap"), 0),
         edit=False,
         state={"step": 1, "order": None, "found": [], "rng": np.random.default_rng(0)},
         controls={
@@ -127,7 +139,9 @@ def perceptron_steps() -> Lab:
         },
         on_click={"next": _step, "run": _run_to_the_end, "shuffle": _shuffle, "many": _many_orders},
         on_change={"data": _forget},
-        presets={
+        presets={}
+        if own
+        else {
             "Wide gap": {"data": birds(("Adelie", "Gentoo"), 4)},
             "Narrow gap": {"data": birds(("Chinstrap", "Gentoo"), 1)},
             "No gap": {"data": birds(("Chinstrap", "Gentoo"), 4)},
@@ -193,22 +207,37 @@ def _perceptron_view(s: State) -> Scene:
     stuck = k == run.mistakes and not run.converged
     return Scene(
         panel,
-        alt="Forty penguins, the perceptron's current line, and the points that it gets wrong.",
+        alt=f"{len(X)} points, the perceptron's current line, and the points that it gets wrong.",
         readouts=readouts,
-        notice=f"Stopped after {PATIENCE} updates, with points still wrong." if stuck else "",
+        notice=s.remember(_why_stuck, s.data) if stuck else "",
     )
 
 
-def beat_the_machine() -> Lab:
+def _why_stuck(data: Data) -> str:
+    stopped = f"Stopped after {PATIENCE} updates, with points still wrong."
+    try:
+        svm.fit(data.X, data.y, C=math.inf)
+    except svm.NotSeparableError:
+        return f"{stopped} No line separates the classes."
+    return f"{stopped} A line exists, but its margin is small beside the points' distance from 0."
+
+
+@resumable
+def beat_the_machine(X: Any = None, y: Any = None) -> Lab:
     """Place a line with the widest margin that you can find, then see the widest of all."""
+    own = own_points(X, y, most=500)
     return Lab(
         "Beat the machine",
         _contest,
-        data=forty_penguins(),
+        data=own or forty_penguins(),
         edit=False,
-        state={"ends": [(39.0, 14.4), (47.0, 19.0)]},
+        state={
+            "ends": [own.at(0.3, 0.2), own.at(0.7, 0.8)] if own else [(39.0, 14.4), (47.0, 19.0)]
+        },
         controls={"reveal": toggle("Reveal the best line")},
-        presets={
+        presets={}
+        if own
+        else {
             "Patients": {"data": datasets.patients(), "ends": [(158.0, 69.5), (187.0, 80.5)]},
             "Three points": {
                 "data": Data([(0, 0), (4, 0), (0, 2)], [-1, 1, 1], xlim=(-2, 6), ylim=(-1.5, 3.4)),

@@ -11,10 +11,22 @@ from svm_course import drawing as draw
 from svm_course.drawing import Camera, Panel, Scene, Space, Status
 from svm_course.drawing.fields import LevelSets
 from svm_course.drawing.marks import joined
-from svm_course.labs.kit import Data, Lab, State, choice, log_slider, slider, toggle
+from svm_course.labs.kit import (
+    Data,
+    Lab,
+    State,
+    choice,
+    gamma_slider,
+    log_slider,
+    own_points,
+    resumable,
+    slider,
+    toggle,
+)
+from svm_course.labs.kit.units import adding_up
 
-EDGE = 2.6  # half the side of the window
-# name: the coefficients of x₁², x₁x₂ and x₂², and the heights in view
+EDGE = 2.6  # Points are lifted from a square that reaches this far from the origin.
+# For each third feature: its coefficients of x₁², x₁x₂ and x₂², and the heights in view.
 THIRD_FEATURES = {
     "x₁² + x₂²": ((1, 0, 1), (-0.5, 7)),
     "x₁x₂": ((0, 1, 0), (-4, 4)),
@@ -29,17 +41,24 @@ _CUBE_EDGES = np.array(
 )
 
 
-def lift_the_rings() -> Lab:
-    """Give each point a third feature, cut the lifted points with a plane, and turn the picture."""
+@resumable
+def lift_the_rings(X: Any = None, y: Any = None) -> Lab:
+    """Give each point a third feature, cut the lifted points with a plane, and turn the picture.
+
+    A caller's points are centered and scaled to fit the box before they are lifted.
+    """
+    own = own_points(X, y, most=500, shape=1)
 
     def view(s: State) -> Scene:
         s.show(level=s.by_hand, tilt=s.by_hand)
-        lifted = _lifted(s, s.data.X)
+        middle, scale = np.array(s.data.at(0.5, 0.5)), s.data.spans / (2 * EDGE)
+        lifted = _lifted(s, (s.data.X - middle) / scale)
         w, b, rings = np.array([-s.tilt, 0, 1]), -s.level, None
         if not s.by_hand:
             s.solution = sol = svm.fit(lifted, s.data.y, C=100)
             w, b, rings = sol.w, sol.b, draw.support_rings(sol, s.data.X)
-        sides = LevelSets(_TICKS, _TICKS, _lifted(s, _GRID) @ w + b)
+        xs, ys = (middle + scale * _TICKS[:, None]).T
+        sides = LevelSets(xs, ys, _lifted(s, _GRID) @ w + b)
         cut = sides.at(0)
         errors = np.count_nonzero(s.data.signs * (lifted @ w + b) <= 0)
         flat = s.data.panel(
@@ -52,7 +71,7 @@ def lift_the_rings() -> Lab:
         )
         return Scene(
             flat,
-            _space(s, lifted, w, b, cut),
+            _space(s, lifted, w, b, [(run - middle) / scale for run in cut]),
             alt="Two classes in the plane, and the same points lifted onto a curved surface, where "
             "a flat plane cuts between them. Seen from above, the cut is a curve.",
             readouts={"errors": Status(errors == 0, errors), "plane": _equation(w, b)},
@@ -66,7 +85,7 @@ def lift_the_rings() -> Lab:
     return Lab(
         "Lift the rings",
         view,
-        data=rings,
+        data=own or rings,
         state={"camera": Camera(-62, 16)},
         controls={
             "third": choice("x₃", THIRD_FEATURES.keys()),
@@ -75,13 +94,16 @@ def lift_the_rings() -> Lab:
             "level": slider("level", 0, -3, 6, 0.1),
             "tilt": slider("tilt", 0, -2, 2, 0.05),
         },
-        presets={
+        presets={}
+        if own
+        else {
             "Flat": {"lift": 0},
             "Off center": {"data": rings.with_points(0.75 * rings.X + [0.6, 0], rings.y)},
             "Your own cut": {"by_hand": True, "level": 4.5, "tilt": -1},
             "Four corners": {"data": square(datasets.xor(60, noise=0.3))},
         },
-        hint="Drag the box to turn it. On the left, drag a point or click to add one.",
+        hint="Drag the box to turn it. On the left, drag a point or click to add one."
+        + " In the box, x₁ and x₂ are your features, centered and scaled." * bool(own),
     )
 
 
@@ -145,8 +167,11 @@ def _equation(w: np.ndarray, b: float) -> str:
     return text.replace("+ -", "− ").replace("-", "−")
 
 
-def sum_of_bumps() -> Lab:
+@resumable
+def sum_of_bumps(X: Any = None, y: Any = None) -> Lab:
     """Slice an RBF machine along a line, and see each support vector's bump add up to f."""
+    own = own_points(X, y, most=500, shape=1.35)
+    data = own or Data(datasets.moons(40), shape=1.35)
 
     def view(s: State) -> Scene:
         sol = s.fit(C=s.C, kernel=svm.RBF(s.gamma))
@@ -161,11 +186,9 @@ def sum_of_bumps() -> Lab:
             title="The machine",
         )
         score, errors = votes.sum() + sol.b, np.count_nonzero(sol.margins <= 0)
+        sums = adding_up([votes[votes > 0].sum(), votes[votes < 0].sum(), sol.b], 0.01)
         readouts = {
-            "bumps up": round(votes[votes > 0].sum(), 2),
-            "bumps down": round(votes[votes < 0].sum(), 2),
-            "b": round(sol.b, 2),
-            "f(probe)": round(score, 2),
+            **dict(zip(("bumps up", "bumps down", "b", "f(probe)"), sums, strict=True)),
             "support vectors": f"{len(sol.support)} of {len(sol.y)}",
             "training errors": Status(errors == 0, errors),
         }
@@ -180,10 +203,12 @@ def sum_of_bumps() -> Lab:
     return Lab(
         "A sum of bumps",
         view,
-        data=Data(datasets.moons(40), shape=1.35),
-        state={"probe": (0.2, 0.3)},
-        controls={"gamma": log_slider("gamma", 1, 0.01, 100), "C": log_slider("C", 10, 0.01, 1000)},
-        presets={
+        data=data,
+        state={"probe": own.at(0.5, 0.5) if own else (0.2, 0.3)},
+        controls={"gamma": gamma_slider(data, 1, 0.01, 100), "C": log_slider("C", 10, 0.01, 1000)},
+        presets={}
+        if own
+        else {
             "Two points": {"data": two, "probe": (0.5, 0.0)},
             "Islands": {"data": clouds, "gamma": 10},
             "Nearly straight": {"data": clouds, "gamma": 0.02},
@@ -200,7 +225,8 @@ def _slice(sol: svm.Solution, probe: np.ndarray, score: float, data: Data) -> Pa
     bumps = beta[:, None] * sol.kernel(sol.X[sol.support], line)
     f = bumps.sum(axis=0) + sol.b
     tallest = max(np.quantile(np.abs(beta), 0.8), np.abs(bumps).max(), np.abs(f).max(), 1.5)
-    reach = 1.05 * 2 ** (np.ceil(2 * np.log2(tallest)) / 2)  # in steps, so that the axis rests
+    # The axis grows in steps of √2, so that it does not move with every drag.
+    reach = 1.05 * 2 ** (np.ceil(2 * np.log2(tallest)) / 2)
     runs = np.stack(np.broadcast_arrays(xs, bumps), axis=-1)
     seen = np.abs(bumps).max(axis=1) > reach / 200
     return Panel(

@@ -10,13 +10,15 @@ import svm_course as svm
 from svm_course import drawing as draw
 from svm_course.drawing import Panel, Scene, Status
 from svm_course.labs.geometry import forty_penguins
-from svm_course.labs.kit import Data, Lab, State, button, slider, toggle
+from svm_course.labs.kit import Data, Lab, State, button, own_points, resumable, slider, toggle
+from svm_course.labs.kit.units import round_slider, with_double
 
 W_LIMITS = (-0.8, 2.2)
-LETTER_ROOM = 0.13  # in the units of w
+LETTER_ROOM = 0.13 / 3  # A letter keeps this share of the picture between itself and other walls.
 
 
-def two_spaces() -> Lab:
+@resumable
+def two_spaces(X: Any = None, y: Any = None) -> Lab:
     """Each point of the data is a wall in the space of w, and the optimum leans on a few."""
 
     def six(last: tuple[float, float]) -> Data:
@@ -26,15 +28,21 @@ def two_spaces() -> Lab:
     def take_over(s: State) -> None:
         s.solve = False
 
+    w, b = (1.7, 1.3), slider("b", 0, -3, 3, 0.01)
+    plane = Data([], names=("w₁", "w₂"), xlim=W_LIMITS, ylim=W_LIMITS, equal=True)
+    if own := own_points(X, y, most=len(ascii_uppercase), shape=1):
+        plane, w, b = _around_the_optimum(own)
     return Lab(
         "Data space and parameter space",
-        _both_spaces,
-        data=six((1.8, 0.2)),
+        lambda s: _both_spaces(s, plane),
+        data=own or six((1.8, 0.2)),
         edit=False,
-        state={"w": (1.7, 1.3)},
-        controls={"b": slider("b", 0, -3, 3, 0.01), "solve": toggle("Solve for me")},
+        state={"w": w},
+        controls={"b": b, "solve": toggle("Solve for me")},
         on_change={"w": take_over, "b": take_over},
-        presets={
+        presets={}
+        if own
+        else {
             "Solved": {"solve": True},
             "Tight squeeze": {"data": six((0.3, -0.1)), "solve": True},
             "Infeasible": {"data": six((-1.5, -1.1))},
@@ -43,17 +51,38 @@ def two_spaces() -> Lab:
     )
 
 
-def _both_spaces(s: State) -> Scene:
+def _widest(data: Data) -> svm.Solution | None:
+    """The hard margin, if the classes have one."""
+    try:
+        return svm.fit(data.X, data.y, C=math.inf)
+    except svm.NotSeparableError:
+        return None
+
+
+def _around_the_optimum(data: Data) -> tuple[Data, Any, Any]:
+    """For a caller's points: a window on the plane of w, a feasible w, and a slider for b."""
+    typical = 1 / data.deviations
+    sol = _widest(data)
+    w, b = (sol.w, sol.b) if sol else (typical, -typical @ data.X.mean(axis=0))
+    corners = np.array([-0.4 * typical, 0.4 * typical, 2 * w])
+    plane = Data(corners, names=("w₁", "w₂"), equal=data.equal, shape=1)
+    reach = 3 * max(1, abs(b))
+    control = round_slider("b", 1.5 * b, -reach, reach)
+    # Scaling w and b by one factor keeps the line, so w follows b onto its notch.
+    return plane, tuple((control.value / b if abs(b) > 1 else 1.5) * w), control
+
+
+def _both_spaces(s: State, w_plane: Data) -> Scene:
     X, y = s.data.X, s.data.signs
     w, b, notice = np.asarray(s.w), s.b, ""
     if s.solve:
         try:
             best = s.fit(C=math.inf)
             w, b = best.w, best.b
-            s.w, s.b = np.clip(w, *W_LIMITS), b
+            s.w, s.b = np.clip(w, *np.transpose([w_plane.xlim, w_plane.ylim])), b
             notice = "" if np.array_equal(w, s.w) else "The best w is outside the picture."
         except svm.NotSeparableError:
-            notice = "No w and b meet all six constraints: the program is infeasible."
+            notice = f"No w and b meet all {len(y)} constraints: the program is infeasible."
     rule = svm.candidate(X, y, np.zeros(len(y)), b, w)
     broken = rule.margins < 1
     names = list(ascii_uppercase[: len(y)])
@@ -71,87 +100,94 @@ def _both_spaces(s: State) -> Scene:
         "1/‖w‖": rule.margin,
     }
     alt = (
-        "Left: six points and a line. Right: the plane of w, with one wall for each point and "
-        "the feasible region between the walls."
+        f"Left: {len(y)} points and a line. Right: the plane of w, with one wall for each point "
+        "and the feasible region between the walls."
     )
-    walls = _parameter_space(rule, s.w, names)
+    walls = _parameter_space(w_plane, rule, s.w, names)
     return Scene(plane, walls, alt=alt, readouts=readouts, notice=notice, height=370)
 
 
-def _parameter_space(rule: svm.Solution, knob: Any, names: list[str]) -> Panel:
+def _parameter_space(plane: Data, rule: svm.Solution, knob: Any, names: list[str]) -> Panel:
     """At a fixed b, the constraint y(w·x + b) ≥ 1 is the half-plane (yx)·w + (yb − 1) ≥ 0."""
     normals, offsets = rule.y[:, None] * rule.X, rule.y * rule.b - 1
-    return Panel(
+    return plane.panel(
         draw.half_plane(normals, offsets, color="good", opacity=0.22, label="feasible w"),
         draw.Line(draw.circle((0, 0), rule.norm), color="accent", dash="dotted", label="same ‖w‖"),
-        _lettered_walls(normals, offsets, rule.y, names),
+        _lettered_walls(plane, normals, offsets, rule.y, names),
         draw.Points((0, 0), shape="plus", size=4, color="muted"),
         draw.handle("w", knob, size=5),
         draw.Text(knob, "w", color="accent", size=16, offset=(19, 13)),
-        title=f"Parameter space, at b = {draw.number(round(rule.b, 2))}",
-        xlabel="w₁",
-        ylabel="w₂",
-        xlim=W_LIMITS,
-        ylim=W_LIMITS,
-        equal=True,
+        title=f"Parameter space, at b = {draw.number(round(rule.b, 2), 6)}",
     )
 
 
-def _lettered_walls(normals: Any, offsets: Any, signs: Any, names: list[str]) -> list[Any]:
+def _lettered_walls(
+    plane: Data, normals: Any, offsets: Any, signs: Any, names: list[str]
+) -> list[Any]:
     """Each wall that is in view, with its letter where no other wall passes."""
     walls, letters = [], []
     for i, sign in enumerate(signs):
         color = "positive" if sign > 0 else "negative"
-        wall = draw.hyperplane(normals[i], offsets[i], color=color, width=1.6)(W_LIMITS, W_LIMITS)
+        wall = draw.hyperplane(normals[i], offsets[i], color=color, width=1.6)(
+            plane.xlim, plane.ylim
+        )
         ends = wall.xy[np.isfinite(wall.xy[:, 0])]
         if len(ends):
             # The classes start from opposite ends, so that letters seldom compete for a place.
-            near, far = ends[np.argsort(sign * ends @ [1, -1])]
+            near, far = ends[np.argsort(sign * ends / plane.spans @ [1, -1])]
             spots = np.linspace(near, far, 16)[1:-1]
-            spot = _clear_spot(spots, np.delete(normals, i, axis=0), np.delete(offsets, i))
+            others = np.delete(normals, i, axis=0) * plane.spans, np.delete(offsets, i)
+            spot = _clear_spot(spots / plane.spans, *others) * plane.spans
             walls.append(wall)
             letters.append(draw.Text(spot, names[i], color=color, size=15))
     return [walls, letters]
 
 
 def _clear_spot(spots: np.ndarray, normals: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-    """The first spot with room for a letter between these walls, or else the roomiest."""
+    """The first spot with room for a letter between these walls, or else the roomiest.
+
+    Positions are in units of the picture's width and height.
+    """
     distances = np.abs(spots @ normals.T + offsets) / np.hypot(*normals.T).clip(min=1e-9)
     return spots[distances.min(axis=1).clip(max=LETTER_ROOM).argmax()]
 
 
-def who_matters() -> Lab:
+@resumable
+def who_matters(X: Any = None, y: Any = None) -> Lab:
     """Move, shake and delete penguins, and see which of them the widest margin notices."""
-    birds = forty_penguins()
-    first = svm.fit(birds.X, birds.y, C=math.inf)
-    start = [*first.w, first.b]
+    own = own_points(X, y, most=500)
+    birds = own or Data(forty_penguins())
+    first = _widest(birds)
 
     def view(s: State) -> Scene:
         sol = s.fit(C=math.inf)
         touching = sol.margins == 1
+        same = first and np.allclose(sol.y * sol.margins, first.decision_function(sol.X))
         panel = s.data.panel(
-            draw.hyperplane(first.w, first.b, color="accent", dash="dotted", label="at the start"),
+            first
+            and draw.hyperplane(
+                first.w, first.b, color="accent", dash="dotted", label="at the start"
+            ),
             draw.decision(sol),
             draw.rings(sol.X[touching], size=11, label="support point"),
             s.data.points(hover={"y·f(x)": sol.margins}),
         )
         readouts = {
-            "margin (mm)": sol.margin,
+            "margin" if own else "margin (mm)": sol.margin,
             "support points": f"{touching.sum()} of {len(touching)}",
-            "boundary": "unchanged" if np.allclose([*sol.w, sol.b], start) else "moved",
+            "boundary": "unchanged" if same else "moved",
         }
-        alt = "Penguins of two species and the widest strip between them, which a few birds touch."
+        alt = "Two classes and the widest strip between them, which a few points touch."
         return Scene(panel, alt=alt, readouts=readouts)
 
-    outlier = Data(birds).added((45.5, 17.4), class_index=0)
     return Lab(
-        "The penguins that matter",
+        f"The {'points' if own else 'penguins'} that matter",
         view,
         data=birds,
         state={"rng": np.random.default_rng(0)},
         controls={"shake": button("Shake the rest"), "delete": button("Delete the rest")},
         on_click={"shake": _shake_the_rest, "delete": _delete_the_rest},
-        presets={"One odd bird": {"data": outlier}},
+        presets={} if own else {"One odd bird": {"data": birds.added((45.5, 17.4), class_index=0)}},
     )
 
 
@@ -159,7 +195,7 @@ def _shake_the_rest(s: State) -> None:
     """Jolt the points off the margin, but none into the strip or out of view."""
     if (sol := s.solution) is None:
         return
-    moved = sol.X + s.rng.normal(0, 1.2, sol.X.shape)
+    moved = sol.X + s.rng.normal(0, s.data.spans / (16.5, 10), sol.X.shape)
     low, high = np.transpose([s.data.xlim, s.data.ylim])
     in_view = ((low < moved) & (moved < high)).all(axis=1)
     allowed = in_view & (sol.margins > 1) & (sol.y * sol.decision_function(moved) > 1)
@@ -171,24 +207,38 @@ def _delete_the_rest(s: State) -> None:
         s.data = s.data.without(s.solution.margins > 1)
 
 
-def closing_hulls() -> Lab:
+@resumable
+def closing_hulls(X: Any = None, y: Any = None) -> Lab:
     """Push the two convex hulls together, and watch the margin shrink and vanish."""
-    birds = forty_penguins(seed=8)  # In this sample the bridge ends well between two birds.
-    first = svm.fit(birds.X, birds.y, C=math.inf)
+    own = own_points(X, y, most=500)
+    start = own or Data(forty_penguins(seed=8))  # Here the bridge ends well between two birds.
+    if first := _widest(start):
+        across, pushes = first.w / first.norm, (0.0, 3.5 * first.margin)
+    else:
+        # The hulls overlap already, so the slider must also be able to pull them apart.
+        between = start.signs @ (start.X - start.X.mean(axis=0))
+        across = between / np.linalg.norm(between) if between.any() else np.array([1.0, 0.0])
+        reach = float(np.ptp(start.X @ across) or start.spans[0])
+        pushes = (-1.1 * reach, reach / 2)
 
     def push(s: State) -> None:
-        gentoo = s.data.signs > 0
-        shift = (s.push - s.pushed) * first.w / first.norm
-        s.data, s.pushed = s.data.moved(gentoo, s.data.X[gentoo] - shift), s.push
+        positive = s.data.signs > 0
+        shift = (s.push - s.pushed) * across
+        s.data, s.pushed = s.data.moved(positive, s.data.X[positive] - shift), s.push
 
+    control = (
+        round_slider("Push together", 0, *pushes)
+        if own
+        else slider("Push together (mm)", 0, 0, 5, 0.05)
+    )
     return Lab(
         "The two hulls",
         _hulls_view,
-        data=birds,
+        data=start,
         state={"pushed": 0.0},
-        controls={"push": slider("Push together (mm)", 0, 0, 5, 0.05)},
+        controls={"push": control},
         on_change={"push": push},
-        presets={"Almost touching": {"push": 2.7}, "Overlapping": {"push": 4.0}},
+        presets={} if own else {"Almost touching": {"push": 2.7}, "Overlapping": {"push": 4.0}},
     )
 
 
@@ -243,10 +293,11 @@ def _with_hulls(data: Data, below: Any, above: Any, margin: float | None) -> Sce
     for sign, color in ((-1, "negative"), (1, "positive")):
         corners = _hull(data.X[data.signs == sign])
         hulls += [draw.Fill(corners, color=color), draw.Line(corners, color=color, width=1.4)]
+    half, gap = with_double(margin or 0.0)
     return Scene(
         data.panel(hulls, below, data.points(), above),
-        alt="The convex hulls of two species, with the shortest bridge between them if they are "
+        alt="The convex hulls of two classes, with the shortest bridge between them if they are "
         "apart, and a point in both if they overlap.",
-        readouts={"gap ‖u − v‖": 2 * (margin or 0.0), "margin": margin or Status(False, "none")},
+        readouts={"gap ‖u − v‖": gap, "margin": half if margin else Status(False, "none")},
         notice="" if margin else "The hulls share a point, so no line separates the classes.",
     )

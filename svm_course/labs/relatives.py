@@ -1,5 +1,6 @@
 """Labs on the ν-SVM, support vector regression and the one-class SVM."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,18 @@ from svm_course import datasets
 from svm_course import drawing as draw
 from svm_course.drawing import Panel, Scene
 from svm_course.drawing.fields import LevelSets, grid
-from svm_course.labs.kit import Data, Lab, NoAnswer, State, choice, log_slider, slider
+from svm_course.labs.kit import (
+    Data,
+    Lab,
+    NoAnswer,
+    State,
+    choice,
+    gamma_slider,
+    own_points,
+    resumable,
+    slider,
+)
+from svm_course.labs.kit.units import magnitude, round_slider, wide_slider
 from svm_course.models.nu import NuRangeError
 from svm_course.models.regression import Regression
 
@@ -37,11 +49,12 @@ def _staircase(heights: np.ndarray, nu: float, name: str) -> Panel:
     )
 
 
-def _sandwich(name: str, errors: int, nu: float, support: int, n: int) -> dict[str, Any]:
+def _counts(name: str, errors: int, nu: float, support: int, n: int) -> dict[str, Any]:
     return {name: f"{errors} of {n}", "ν·n": nu * n, "support vectors": f"{support} of {n}"}
 
 
-def nu_dial() -> Lab:
+@resumable
+def nu_dial(X: Any = None, y: Any = None) -> Lab:
     """Turn ν, and count the margin errors and the support vectors."""
 
     def view(s: State) -> Scene:
@@ -53,7 +66,7 @@ def nu_dial() -> Lab:
             else:
                 why = f"The classes overlap too much: w = 0 until ν exceeds {error.limit:.3g}."
             raise NoAnswer(why) from None
-        counts = _sandwich(
+        counts = _counts(
             "margin errors", int((sol.slack > 0).sum()), s.nu, len(sol.support), len(sol.y)
         )
         return Scene(
@@ -65,16 +78,22 @@ def nu_dial() -> Lab:
 
     rare = datasets.overlap(80, separation=3.5)
     kept = (rare.y < 0) | (np.arange(80) < 20)
+    own = own_points(X, y, most=500, shape=1.45)
+    data = own or Data(datasets.moons(60, noise=0.25), shape=1.45)
+    # ν can be no more than twice the share of the smaller class.
+    nu = min(0.3, max(0.01, math.floor(100 * (1 - abs(data.signs.mean()))) / 100))
     return Lab(
         "The ν dial",
         view,
-        data=Data(datasets.moons(60, noise=0.25), shape=1.45),
+        data=data,
         controls={
-            "nu": slider("ν", 0.3, 0.01, 1, 0.01),
+            "nu": slider("ν", nu, 0.01, 1, 0.01),
             "kernel": choice("Kernel", ["RBF", "Linear"]),
-            "gamma": log_slider("gamma", 1, 0.1, 10),
+            "gamma": gamma_slider(data, 1, 0.1, 10),
         },
-        presets={
+        presets={}
+        if own
+        else {
             "A rare class": {
                 "data": Data(rare.X[kept], rare.y[kept], shape=1.45),
                 "kernel": "Linear",
@@ -88,11 +107,17 @@ def nu_dial() -> Lab:
     )
 
 
-def tube() -> Lab:
-    """Drag the points and change ε, and watch which of them hold the tube."""
+@resumable
+def tube(X: Any = None, y: Any = None) -> Lab:
+    """Drag the points and change ε, and watch which of them hold the tube.
+
+    A caller's X has one feature, and y is the quantity to predict.
+    """
+    own = own_points(X, y, most=500, labels="quantity")
 
     def view(s: State) -> Scene:
         x, y = s.data.X.T
+        s._before = s.data.X
         sol = s.solution = svm.fit_svr(x[:, None], y, s.C, s.epsilon, _kernel(s))
         errors = y - sol.predict(x[:, None])
         xs = np.linspace(*s.data.xlim, 240)
@@ -109,21 +134,21 @@ def tube() -> Lab:
             draw.support_rings(s.solution, s.data.X),
             s.data.points(hover={"β": sol.beta, "y − f(x)": errors, "slack": sol.slack}),
         )
+        error = float(np.abs(errors).mean())
         readouts = {
             "support vectors": f"{len(sol.support)} of {len(y)}",
             "outside the tube": len(sol.outside),
-            "mean absolute error": round(float(np.abs(errors).mean()), 9),
+            "mean absolute error": error if error > 1e-9 * s.data.spans[1] else 0,
         }
         alt = "A tube fitted to points, beside each point's coefficient against its error."
         span = np.ptp(s.data.ylim) / 4
         return Scene(plane, _pull_panel(sol, errors, span, s.dragged), readouts=readouts, alt=alt)
 
     def follow(s: State) -> None:
-        if s.data.X.shape != s.before.shape:
+        if s.data.X.shape != s._before.shape:
             s.dragged = []
-        elif (moved := (s.before != s.data.X).any(axis=1)).any():
+        elif (moved := (s._before != s.data.X).any(axis=1)).any():
             s.dragged = np.flatnonzero(moved)
-        s.before = s.data.X
 
     def data(table: datasets.Table, **window: Any) -> Data:
         names = [table.feature_names[0], table.label_name]
@@ -131,19 +156,25 @@ def tube() -> Lab:
 
     wave = data(datasets.wave(30, noise=0.2), ylim=(-3.2, 3.2))
     birds = datasets.penguins(["flipper length", "body mass"]).sample(80, 0).X / [10, 1000]
+    # ε and the RBF kernel's C are in the units of y. A line's C is in those of y over x².
+    area, height = magnitude(own.deviations[0] ** 2) if own else 1, own.deviations[1] if own else 1
+    size = magnitude(height)
+    epsilon = round_slider("ε", 0.35 * height, 0, 2.5 * height)
     return Lab(
         "The tube",
         view,
-        data=wave,
-        state={"dragged": [], "before": wave.X},
+        data=own or wave,
+        state={"dragged": [], "_before": (own or wave).X},
         on_change={"data": follow},
         controls={
-            "epsilon": slider("ε", 0.35, 0, 2.5, 0.01),
-            "C": log_slider("C", 3, 0.01, 100),
+            "epsilon": epsilon,
+            "C": wide_slider("C", 3 * size, 0.01 * size / max(1, area), 100 * size / min(1, area)),
             "kernel": choice("Kernel", ["RBF", "Linear"]),
-            "gamma": log_slider("gamma", 1, 0.01, 100),
+            "gamma": wide_slider("gamma", 1 / area, 0.01 / area, 100 / area),
         },
-        presets={
+        presets={}
+        if own
+        else {
             "An outlier": {"data": wave.moved(12, (wave.X[12, 0], 1.2)), "C": 1},
             "No tube": {"epsilon": 0},
             "Penguins": {
@@ -176,7 +207,8 @@ def _pull_panel(sol: Regression, errors: np.ndarray, span: float, dragged: Any) 
     )
 
 
-def novelty_region() -> Lab:
+@resumable
+def novelty_region(X: Any = None, y: Any = None) -> Lab:
     """Turn ν and gamma, and watch the one-class SVM's region of ordinary points."""
 
     def view(s: State) -> Scene:
@@ -194,7 +226,7 @@ def novelty_region() -> Lab:
         return Scene(
             plane,
             _staircase(sol.beta / sol.corridor.C, s.nu, "β"),
-            readouts=_sandwich("outside", len(sol.outside), s.nu, len(sol.support), len(X)),
+            readouts=_counts("outside", len(sol.outside), s.nu, len(sol.support), len(X)),
             alt="The region that a one-class SVM calls ordinary, beside its sorted multipliers.",
         )
 
@@ -202,15 +234,19 @@ def novelty_region() -> Lab:
         return Data(X, names=names, shape=1.45)
 
     penguins = datasets.penguins(["bill length", "bill depth"]).sample(120, 0).standardized()
+    own = own_points(X, y, most=500, labels="optional", shape=1.45)
+    start = own or data(datasets.clusters(60, classes=2, noise=0.6).X[:, ::-1])
     return Lab(
         "The region of the ordinary",
         view,
-        data=data(datasets.clusters(60, classes=2, noise=0.6).X[:, ::-1]),
+        data=start,
         controls={
             "nu": slider("ν", 0.2, 0.01, 1, 0.01),
-            "gamma": log_slider("gamma", 0.3, 0.01, 30),
+            "gamma": gamma_slider(start, 0.3, 0.01, 30),
         },
-        presets={
+        presets={}
+        if own
+        else {
             "Too tight": {"gamma": 3, "nu": 0.05},
             "A ring": {
                 "data": data(datasets.rings(120, noise=0.2).with_classes(1).X),
@@ -218,7 +254,7 @@ def novelty_region() -> Lab:
             },
             "Penguins": {
                 "data": data(penguins.X, *penguins.feature_names),
-                "gamma": 0.7,
+                "gamma": 0.6,
             },
         },
     )

@@ -10,19 +10,32 @@ from svm_course import datasets
 from svm_course._support import inputs
 from svm_course.drawing import Scene, Status
 from svm_course.drawing.classifier import describe
-from svm_course.labs.kit import Data, Lab, State, choice, int_slider, log_slider, toggle
+from svm_course.labs.kit import (
+    Data,
+    Lab,
+    State,
+    choice,
+    int_slider,
+    own_points,
+    resumable,
+    toggle,
+)
+from svm_course.labs.kit.units import variances, wide_slider
 
 MOST_POINTS = 5000
 
 
+@resumable
 def playground(X: Any = None, y: Any = None, kernel: Any = None, C: float = 1.0) -> Lab:
     """Drag, add, delete and relabel points, and watch the SVM follow.
 
-    X has two columns and y two labels; or X is a `Table`. The kernel, by default the RBF, may be
-    any function k(X, Z). The next cell can read `lab.X`, `lab.y` and `lab.solution`.
+    X has two columns and y two labels; or X is a `Table` or a DataFrame. The kernel may be any
+    function k(X, Z), and is by default an RBF that suits the points' units. The next cell can read
+    `lab.X`, `lab.y` and `lab.solution`.
     """
-    kernel = svm.RBF(gamma=1.0) if kernel is None else kernel
-    data = Data(datasets.moons(60)) if X is None and y is None else _own_data(X, y)
+    data = own_points(X, y, most=MOST_POINTS) or Data(datasets.moons(60))
+    narrow, wide = variances(data)
+    kernel = svm.RBF(gamma=1 / wide) if kernel is None else kernel
     C = inputs.as_price(C)
     families = {"Linear": svm.Linear, "Polynomial": svm.Polynomial, "RBF": svm.RBF}
     family = next((name for name, kind in families.items() if type(kernel) is kind), "Your own")
@@ -45,36 +58,17 @@ def playground(X: Any = None, y: Any = None, kernel: Any = None, C: float = 1.0)
         panel = s.data.panel(s.data.fitted(sol))
         return Scene(panel, alt=describe(sol), readouts=readouts, notice=_oddity(sol))
 
+    # The presets are in standard units, so the sliders cover those as well as the caller's.
+    low, high = min(1, 1 / wide), max(1, 1 / narrow)
+    gamma = kernel.gamma if family == "RBF" else 1 / wide
     controls = {
         "kernel": choice("Kernel", list(dict.fromkeys([*families, family])), family),
-        "C": _wide_slider("C", C if math.inf > C else 1.0, 0.01, 1000),
-        "gamma": _wide_slider("gamma", kernel.gamma if family == "RBF" else 1.0, 0.01, 100),
+        "C": wide_slider("C", C if math.inf > C else 1.0, 0.01 * low, 1000 * high),
+        "gamma": wide_slider("gamma", gamma, 0.01 * low, 100 * high),
         "degree": int_slider("degree", degree, 1, max(6, degree)),
         "hard": toggle("Hard margin (C = ∞)", math.inf == C),
     }
     return Lab("Playground", view, controls=controls, data=data, presets=_presets())
-
-
-def _wide_slider(label: str, value: float, low: float, high: float) -> Any:
-    """A log slider over at least the usual range, and far enough to hold the caller's value."""
-    power = math.log10(value)
-    return log_slider(
-        label, value, min(low, 10.0 ** math.floor(power)), max(high, 10.0 ** math.ceil(power))
-    )
-
-
-def _own_data(X: Any, y: Any) -> Data:
-    names = getattr(X, "feature_names", getattr(X, "columns", ()))
-    if isinstance(X, datasets.Table):
-        X, y = X
-    X = inputs.as_points(X)
-    inputs.require_two_classes(*inputs.as_labels(y, len(X)))
-    if X.shape[1] != 2:
-        raise ValueError(
-            f"The playground draws two features, and X has {X.shape[1]}. Choose two columns."
-        )
-    inputs.require_at_most(len(X), MOST_POINTS, "the playground", "Give it a sample.")
-    return Data(X, y, names=list(names))
 
 
 def _oddity(sol: svm.Solution) -> str:

@@ -52,7 +52,7 @@ def test_run_ends_at_the_answer_of_cvxpy(preset):
     lab.preset(preset)
     lab.click("run")
     lab.finish()
-    walk, best = lab.state.walk, svm.dual(lab.X, lab.y, lab.state.C, lab.state.kernel)
+    walk, best = lab.state.walk, svm.dual(lab.X, lab.y, lab.state.C, lab.solution.kernel)
     assert walk.value == pytest.approx(best.objective, rel=1e-4)
     assert walk.residual[best.free] == pytest.approx(best.b, abs=0.005)
     assert lab.state.gaps[-1] < 0.01

@@ -9,6 +9,7 @@ from numpy.polynomial import Polynomial
 from svm_course import drawing as draw
 from svm_course.drawing import Camera, Panel, Scene, Space, Status
 from svm_course.labs.kit import Lab, State, button, slider, toggle
+from svm_course.labs.kit.units import adding_up
 
 _x = Polynomial([0, 1])
 BOWL = _x**2 / 2
@@ -53,7 +54,7 @@ class Program:
         return float(best), float(self.cost(best))
 
 
-def _tidy(value: float) -> float:
+def _without_rounding(value: float) -> float:
     return round(float(value), 9) + 0.0
 
 
@@ -71,7 +72,8 @@ def rising_floor() -> Lab:
         program = Program(s.cost, s.fence)
         (reply,), (floor,) = program.dual(s.alpha)
         best = program.optimum()[1]
-        gap = _tidy(best - floor)
+        gap = _without_rounding(best - floor)
+        floor_text, gap_text, best_text = adding_up([floor, gap], 0.001)
         return Scene(
             _cost_panel(program, s.alpha, s.tilted),
             _dual_panel(program, s.alpha),
@@ -79,9 +81,9 @@ def rising_floor() -> Lab:
             "height of that floor for each price, a hill that never rises above the optimum.",
             readouts={
                 "cheapest x": round(reply, 3),
-                "floor D(α)": _tidy(floor),
-                "optimum p*": _tidy(best),
-                "p* − D(α)": Status(gap == 0, gap),
+                "floor D(α)": floor_text,
+                "optimum p*": best_text,
+                "p* − D(α)": Status(gap == 0, gap_text),
             },
         )
 
@@ -160,14 +162,14 @@ def saddle_surface() -> Lab:
 
     def view(s: State) -> Scene:
         program = Program(s.cost, s.fence)
-        value, g = program.lagrangian(s.x, s.alpha), _tidy(program.fence - s.x)
+        value, g = program.lagrangian(s.x, s.alpha), _without_rounding(program.fence - s.x)
         return Scene(
             _surface_panel(program, s),
             *_slice_panels(program, s),
             alt="The Lagrangian as a surface over x and α, with its two slices through one point: "
             "a curve along x and a straight line along α.",
             readouts={
-                "L(x, α)": _tidy(value),
+                "L(x, α)": _without_rounding(value),
                 "x cannot lower L": Status(value <= program.dual(s.alpha)[1][0] + ROUNDING),
                 "α cannot raise L": Status(g <= 0 and abs(s.alpha * g) <= ROUNDING),
             },
@@ -175,7 +177,7 @@ def saddle_surface() -> Lab:
         )
 
     def reply(s: State) -> None:
-        s.x = _tidy(Program(s.cost, s.fence).dual(s.alpha)[0][0])
+        s.x = _without_rounding(Program(s.cost, s.fence).dual(s.alpha)[0][0])
 
     return Lab(
         "The saddle",

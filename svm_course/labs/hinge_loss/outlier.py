@@ -9,28 +9,37 @@ import svm_course as svm
 from svm_course import datasets, losses
 from svm_course import drawing as draw
 from svm_course.drawing import Panel, Scene
-from svm_course.labs.kit import Data, Lab, State, log_slider
+from svm_course.drawing.classifier import class_names
+from svm_course.labs.kit import Data, Lab, State, own_points, resumable
+from svm_course.labs.kit.units import variances, wide_slider
 from svm_course.models.penalized import LossFit
 from svm_course.plots import LOSS_LOOKS
 
 CLOUDS = Data(datasets.blobs(40, gap=1.2, seed=3), xlim=(-6, 3.5), ylim=(-3.8, 3.4), equal=True)
-CLOUD_MARKS = draw.by_class(CLOUDS.X, CLOUDS.y, size=4, opacity=0.75)
 
 
-def one_outlier() -> Lab:
+@resumable
+def one_outlier(X: Any = None, y: Any = None) -> Lab:
     """Drag one point far from its class, and see which of four losses gives way to it."""
+    own = own_points(X, y, most=500, shape=1.3)
+    data, outlier = (own.zoomed_out(0.3), _behind(own)) if own else (CLOUDS, (-3.5, 0.5))
+    narrow, wide = variances(data)
 
     def view(s: State) -> Scene:
-        X, y = np.vstack([CLOUDS.X, s.outlier]), np.append(CLOUDS.y, 1)
-        fits = s.solution = s.fits = _fit_each(X, y, s.lam, s.fits)
-        if not s.undisturbed or s.undisturbed["hinge"].lam != s.lam:
-            s.undisturbed = _fit_each(CLOUDS.X, CLOUDS.y, s.lam, s.undisturbed)
-        turns = {name: _turn(fit.w, s.undisturbed[name].w) for name, fit in fits.items()}
+        disturbed = s.data.added(s.outlier, class_index=1)
+        fits = s.solution = s.fits = _fit_each(disturbed, s.lam, s.fits)
+        undisturbed = s.remember(_fit_each, s.data, s.lam)
+        # An angle is measured as it is drawn, also where the axes have different scales.
+        stretch = 1 if s.data.equal else s.data.spans
+        turns = {
+            name: _turn(stretch * fit.w, stretch * undisturbed[name].w)
+            for name, fit in fits.items()
+        }
         return Scene(
-            _boundaries_panel(fits, s.outlier),
+            _boundaries_panel(s.data, fits, s.outlier),
             _losses_panel(fits),
             _pulls_panel(fits),
-            alt="Two clouds and one outlier, with the boundary that each of four losses gives. "
+            alt="Two classes and one outlier, with the boundary that each of four losses gives. "
             "Beside them, the outlier's place on each loss curve, and how hard it pulls.",
             readouts={f"{name} turns": f"{turn:.0f}°" for name, turn in turns.items()},
         )
@@ -38,31 +47,44 @@ def one_outlier() -> Lab:
     return Lab(
         "One outlier, four losses",
         view,
-        controls={"lam": log_slider("λ", 1, 0.01, 100)},
-        state={"outlier": (-3.5, 0.5), "fits": {}, "undisturbed": {}},
-        presets={
+        data=data,
+        edit=False,
+        controls={"lam": wide_slider("λ", narrow, 0.01 * narrow, 100 * wide)},
+        state={"outlier": outlier, "fits": None},
+        presets={}
+        if own
+        else {
             "At home": {"outlier": (1.2, 1.0)},
             "Just across": {"outlier": (-1.6, 1.0)},
             "Far away": {"outlier": (-5.5, 0.5)},
             "Far, but right": {"outlier": (3.0, 2.9)},
         },
-        hint="Drag the ringed triangle. It belongs to class +1 wherever you put it.",
+        hint=f"Drag the ringed triangle. It belongs to class {class_names(data.classes)[1]} "
+        "wherever you put it.",
     )
 
 
-def _fit_each(X: Any, y: Any, lam: float, last: dict[str, LossFit]) -> dict[str, LossFit]:
+def _behind(data: Data) -> tuple[float, float]:
+    """A place for the outlier, just outside the window and behind the negative class."""
+    dx, dy = (data.X[data.signs < 0].mean(axis=0) - data.at(0.5, 0.5)) / data.spans
+    angle = np.arctan2(dy, dx) + 0.5  # Straight behind the class, it would turn nothing.
+    return data.at(0.5 + 0.65 * np.cos(angle), 0.5 + 0.65 * np.sin(angle))
+
+
+def _fit_each(data: Data, lam: float, last: Any = None) -> dict[str, LossFit]:
     """The best rule for each loss, starting from the last one found."""
-    return {name: svm.fit_loss(X, y, lam, name, last.get(name)) for name in losses.CONVEX}
+    X, y = data.X, data.y
+    return {name: svm.fit_loss(X, y, lam, name, last and last[name]) for name in losses.CONVEX}
 
 
 def _turn(w: np.ndarray, other: np.ndarray) -> float:
     """The angle between two normals, in degrees."""
-    return float(abs(np.angle(complex(*w) / complex(*other), deg=True)))
+    return float(abs(np.angle(complex(*w) * complex(*other).conjugate(), deg=True)))
 
 
-def _boundaries_panel(fits: dict[str, LossFit], outlier: Any) -> Panel:
-    return CLOUDS.panel(
-        CLOUD_MARKS,
+def _boundaries_panel(data: Data, fits: dict[str, LossFit], outlier: Any) -> Panel:
+    return data.panel(
+        data.points(size=4, opacity=0.75, name="", drag=False),
         [
             draw.hyperplane(f.w, f.b, width=2.4, label=name, **LOSS_LOOKS[name])
             for name, f in fits.items()

@@ -68,6 +68,12 @@ class Data:
         x, y = (self.spans * (across, up) + (self.xlim[0], self.ylim[0])).tolist()
         return x, y
 
+    def zoomed_out(self, room: float) -> "Data":
+        """The same points in a window that has grown on each side by this share of itself."""
+        data = copy(self)
+        data.xlim, data.ylim = zip(self.at(-room, -room), self.at(1 + room, 1 + room), strict=True)
+        return data
+
     def with_points(self, X: Any, y: Any = None) -> "Data":
         """Other points, with the same classes and window."""
         data = copy(self)

@@ -1,7 +1,8 @@
 """The line of code that brings a lab's present state back.
 
 The line calls the lab's function again, and passes to `Lab.resume` the preset that the reader
-started from and every value that has changed since. It holds only Python literals.
+started from and every value that has changed since. It holds only Python literals, and leaves
+out any state whose name starts with an underscore.
 """
 
 import inspect
@@ -97,7 +98,7 @@ class Keeper:
             for name, control in s.controls.items()
             if control.has_trait("value") and not isinstance(control, widgets.FileUpload)
         ]
-        return {name: getattr(s, name) for name in (*settings, *self.start)}
+        return {name: getattr(s, name) for name in (*settings, *self.start) if name[0] != "_"}
 
     def _toggle(self, _: Any) -> None:
         self.box.layout.display = None if self.box.layout.display else "none"

@@ -46,8 +46,8 @@ def wide_slider(label: str, value: float, low: float, high: float) -> Any:
     power = math.log10(value)
     low, high = min(low, 10.0 ** math.floor(power)), max(high, 10.0 ** math.ceil(power))
     control = log_slider(label, value, low, high)
-    if low < 1e-5 or high > 1e6:
-        control.readout_format = ".1e"
+    if low < 1e-7 or high > 1e7:
+        control.readout_format = ".2g"
     # The browser reads out the nearest notch, so there must be one that reads as the value does.
     for control.step in (control.step, 0.01, 0.002):  # noqa: B020
         notch = control.min + control.step * round((power - control.min) / control.step)
@@ -77,9 +77,8 @@ def round_slider(label: str, value: float, low: float, high: float) -> Any:
     step = magnitude((high - low) / 200)
     low, high = step * math.floor(low / step), step * math.ceil(high / step)
     control = slider(label, step * round(value / step), low, high, step)
-    if not 1e-5 < step < 1e5:
-        digits = round(math.log10(max(abs(low), abs(high)) / step))
-        control.readout_format = f".{digits}e"
+    decimals = max(0, -round(math.log10(step)))
+    control.readout_format = f".{decimals}f" if decimals <= 20 else ".3e"  # A browser stops at 20.
     return control
 
 

@@ -10,12 +10,24 @@ import svm_course as svm
 from svm_course import datasets
 from svm_course import drawing as draw
 from svm_course.drawing import Panel, Scene, Status
-from svm_course.labs.kit import Click, Data, Lab, State, button, choice, log_slider
+from svm_course.labs.kit import (
+    Click,
+    Data,
+    Lab,
+    State,
+    button,
+    choice,
+    gamma_slider,
+    own_points,
+    price_slider,
+    resumable,
+)
 
-LOWEST, HIGHEST = -2.0, 3.0  # margins beyond these are drawn at the edge
+LOWEST, HIGHEST = -2.0, 3.0  # Margins beyond these are drawn at the edge.
 
 
-def leave_it_out() -> Lab:
+@resumable
+def leave_it_out(X: Any = None, y: Any = None) -> Lab:
     """Click a point: the SVM is trained without it, and then has to classify it."""
 
     def forget(s: State) -> None:
@@ -37,20 +49,24 @@ def leave_it_out() -> Lab:
     twins = single.with_points(np.vstack([single.X, single.X + 0.07]), np.tile(single.y, 2))
     birds = datasets.penguins(["flipper length", "bill length"], ["Adelie", "Chinstrap"])
     memory = {"kernel": "RBF", "C": 100, "gamma": 10}
+    own = own_points(X, y, most=200, shape=1.25)
+    data = own or Data(datasets.blobs(16, gap=0.25, seed=4), shape=1.25)
     return Lab(
         "Leave it out",
         _one_left_out,
-        data=Data(datasets.blobs(16, gap=0.25, seed=4), shape=1.25),
+        data=data,
         state={"chosen": None, "tried": {}},
         controls={
             "kernel": choice("Kernel", ["Linear", "RBF"]),
-            "C": log_slider("C", 1000, 0.01, 1000),
-            "gamma": log_slider("gamma", 1, 0.01, 100),
+            "C": price_slider(data, 1 if own else 1000, 0.01, 1000, rbf=True),
+            "gamma": gamma_slider(data, 1, 0.01, 100),
             "all": button("Try them all"),
         },
         on_change=dict.fromkeys(["data", "kernel", "C", "gamma"], forget),
         on_click={"data": choose, "ranked": choose, "all": try_all},
-        presets={
+        presets={}
+        if own
+        else {
             "Overlapping clouds": {"data": clouds(30, 0), "C": 1},
             "Penguins": {"data": Data(birds.sample(30, seed=0), shape=1.25), "C": 1},
             "Memorizer": {"data": single, **memory},

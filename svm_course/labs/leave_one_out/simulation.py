@@ -15,11 +15,12 @@ from svm_course.labs.kit import Lab, State, choice, int_slider
 from svm_course.theory.simulation import Measured, Simulation
 
 SIZES = (10, 20, 40, 80, 160)
-BATCHES = (2, 2, *[4] * 24)  # samples drawn before each picture; the first is quick
+# How many samples are drawn before each picture. The first batches are small, to show soon.
+BATCHES = (2, 2, *[4] * 24)
 
 
 @cache
-def _worlds() -> dict[str, tuple[Any, dict[str, Any]]]:
+def _problems() -> dict[str, tuple[Any, dict[str, Any]]]:
     """Each population, with the machine that is trained on its samples."""
     square = np.random.default_rng(1).uniform(-1, 1, (2000, 2))
     clouds = datasets.overlap(1000)
@@ -34,9 +35,8 @@ def _worlds() -> dict[str, tuple[Any, dict[str, Any]]]:
     }
 
 
-@cache
 def _batch(world: str, copies: int, seed: int) -> np.ndarray:
-    (X, y), machine = _worlds()[world]
+    (X, y), machine = _problems()[world]
     options = {"repeats": BATCHES[seed], "seed": seed, "copies": copies}
     return svm.simulate_leave_one_out(X, y, SIZES, **machine, **options).trials
 
@@ -45,18 +45,15 @@ def parallel_worlds() -> Lab:
     """Draw 100 samples of each size, and compare the true risk, its estimate and the bound."""
 
     def view(s: State) -> Iterator[Scene]:
-        study = s.world, s.copies
-        for done in range(s.done.get(study, 1), len(BATCHES) + 1):
-            trials = np.concatenate([_batch(*study, seed) for seed in range(done)])
-            s.done[study], s.simulation = done, Simulation(np.array(SIZES), trials)
-            yield _many_samples(s.simulation, SIZES.index(s.n), done / len(BATCHES))
+        for trials, progress in s.batches(_batch, len(BATCHES), s.world, s.copies):
+            s.simulation = Simulation(np.array(SIZES), np.concatenate(trials))
+            yield _many_samples(s.simulation, SIZES.index(s.n), progress)
 
     return Lab(
         "Parallel worlds",
         view,
-        state={"done": {}},
         controls={
-            "world": choice("Problem", list(_worlds())),
+            "world": choice("Problem", list(_problems())),
             "n": choice("n", SIZES, 40),
             "copies": int_slider("copies", 1, 1, 5),
         },
@@ -69,7 +66,7 @@ def parallel_worlds() -> Lab:
     )
 
 
-def _many_samples(study: Simulation, column: int, done: float) -> Scene:
+def _many_samples(study: Simulation, column: int, progress: float | None) -> Scene:
     risk, estimate, bound = (q.mean[column] for q in (study.risk, study.estimate, study.bound))
     noise = Measured(study.risk.values - study.estimate.values).error[column]
     broken = study.own_risk.values[:, column] > study.bound.values[:, column]
@@ -84,7 +81,7 @@ def _many_samples(study: Simulation, column: int, done: float) -> Scene:
         _averages(study, column),
         _each_sample(study, column, broken),
         readouts=readouts,
-        progress=done if done < 1 else None,
+        progress=progress,
         alt="The average risk, leave-one-out estimate and support vector bound against n, beside "
         "each sample's own risk against its own bound.",
     )
@@ -131,5 +128,5 @@ def _each_sample(study: Simulation, column: int, broken: np.ndarray) -> Panel:
 
 
 def _round_up(value: float) -> float:
-    """To a tenth, so that the axes seldom move while the samples come in."""
+    """Round up to a tenth, so that the axes seldom move while the samples come in."""
     return math.ceil(10 * value) / 10

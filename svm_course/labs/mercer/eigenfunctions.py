@@ -1,5 +1,7 @@
 """Mercer's features: an SVM on the first few, beside the machine that has them all."""
 
+from typing import Any
+
 import numpy as np
 
 import svm_course as svm
@@ -8,59 +10,78 @@ from svm_course import drawing as draw
 from svm_course.drawing import Panel, Scene, Status
 from svm_course.drawing.fields import LevelSets, grid
 from svm_course.kernels.mercer import Expansion
-from svm_course.labs.kit import Data, Lab, State, int_slider, log_slider
+from svm_course.labs.kit import (
+    Data,
+    Lab,
+    State,
+    gamma_slider,
+    int_slider,
+    own_points,
+    resumable,
+)
 
 MOST_TERMS = 30
 
 
-def top_eigenfunctions() -> Lab:
+@resumable
+def top_eigenfunctions(X: Any = None, y: Any = None) -> Lab:
     """Train a linear SVM on the first m Mercer features, beside the full RBF machine."""
+    own = own_points(X, y, most=500, shape=1.1)
+    data = own or Data(datasets.moons(60), shape=1.1)
 
     def view(s: State) -> Scene:
-        if s.seen != (s.data, s.gamma):
-            s.full = s.fit(C=10, kernel=svm.RBF(s.gamma))
-            s.expansion = svm.mercer_expansion(s.data.X, s.full.kernel)
-            xs, ys = grid(s.data.xlim, s.data.ylim, 72)
-            s.target = LevelSets(xs, ys, s.full.decision_grid(xs, ys)).at(0)
-            s.seen = (s.data, s.gamma)
-        kept = s.expansion.top(s.m)
-        s.solution = sol = svm.fit(s.data.X, s.data.y, C=10, kernel=kept, start=s.full)
+        full, boundary, expansion = s.remember(_with_all_terms, s.data, s.gamma)
+        kept = expansion.top(s.m)
+        s.solution = sol = svm.fit(s.data.X, s.data.y, C=10, kernel=kept, start=full)
         errors = np.count_nonzero(sol.margins <= 0)
         machine = s.data.panel(
             draw.decision(sol, margins=False),
-            draw.Line(s.target, color="accent", dash="dashed", label="with all the terms"),
+            draw.Line(boundary, color="accent", dash="dashed", label="with all the terms"),
             s.data.points(size=4),
             title=f"SVM on the top {kept.rank}",
         )
         readouts = {
-            "share of Σθ kept": f"{kept.eigenvalues.sum() / s.expansion.eigenvalues.sum():.1%}",
+            "share of Σθ kept": f"{kept.eigenvalues.sum() / expansion.eigenvalues.sum():.1%}",
             "training errors": Status(errors == 0, errors),
-            "errors with all the terms": np.count_nonzero(s.full.margins <= 0),
+            "errors with all the terms": np.count_nonzero(full.margins <= 0),
         }
         alt = (
             "The boundary of an SVM on a few Mercer features beside that of the full kernel, the "
             "last eigenfunction in use, and the falling eigenvalues."
         )
-        panels = machine, _newest(kept, s.data), _decay(s.expansion.eigenvalues, kept.rank)
+        panels = (
+            machine,
+            _last_eigenfunction(kept, s.data),
+            _decay(expansion.eigenvalues, kept.rank),
+        )
         return Scene(*panels, alt=alt, readouts=readouts, height=320)
 
     return Lab(
         "The top eigenfunctions",
         view,
-        data=Data(datasets.moons(60), shape=1.1),
-        state={"seen": None},
+        data=data,
         controls={
             "m": int_slider("terms m", 3, 1, MOST_TERMS),
-            "gamma": log_slider("gamma", 0.5, 0.01, 100),
+            "gamma": gamma_slider(data, 0.5, 0.01, 100),
         },
-        presets={
+        presets={}
+        if own
+        else {
             "Narrow bumps": {"gamma": 10, "m": 10},
             "Rings": {"data": Data(datasets.rings(60), shape=1.1), "m": 1},
         },
     )
 
 
-def _newest(kept: Expansion, data: Data) -> Panel:
+def _with_all_terms(data: Data, gamma: float) -> tuple[svm.Solution, Any, Expansion]:
+    """The full RBF machine, its boundary, and its kernel's expansion on these points."""
+    full = svm.fit(data.X, data.y, C=10, kernel=svm.RBF(gamma))
+    xs, ys = grid(data.xlim, data.ylim, 72)
+    boundary = LevelSets(xs, ys, full.decision_grid(xs, ys)).at(0)
+    return full, boundary, svm.mercer_expansion(data.X, full.kernel)
+
+
+def _last_eigenfunction(kept: Expansion, data: Data) -> Panel:
     xs, ys = grid(data.xlim, data.ylim, 72)
     psi = kept.project_on_grid(xs, ys, np.eye(kept.rank)[-1])
     return data.panel(

@@ -11,34 +11,53 @@ from svm_course._support.inputs import EPS
 from svm_course.drawing import Panel, Scene, Status
 from svm_course.kernels import as_kernel
 from svm_course.kernels.definite import Definiteness
-from svm_course.labs.kit import Data, Lab, NoAnswer, State, choice, log_slider, slider
+from svm_course.labs.kit import (
+    Data,
+    Lab,
+    NoAnswer,
+    State,
+    choice,
+    gamma_slider,
+    own_points,
+    resumable,
+    slider,
+)
 
 
 def _distances(X: np.ndarray) -> np.ndarray:
     return np.linalg.norm(X[:, None] - X, axis=2)
 
 
-# name: the controls that it uses, and its matrix for the state s and the points X
+def _neighbors(s: State, X: np.ndarray) -> np.ndarray:
+    """1 for points within a standard deviation of each other, which is 1 for the built-in ones."""
+    return 1.0 * (_distances(X) <= s.data.deviations.max())
+
+
+# For each candidate: the controls that it uses, and its matrix for the state s and the points X.
 CANDIDATES: dict[str, tuple[set[str], Callable[[State, np.ndarray], np.ndarray]]] = {
     "RBF": ({"gamma"}, lambda s, X: svm.RBF(s.gamma)(X)),
     "Linear": (set(), lambda s, X: svm.Linear()(X)),
     "Quadratic": (set(), lambda s, X: svm.Polynomial(2)(X)),
     "Power q": ({"gamma", "q"}, lambda s, X: svm.PoweredExponential(s.gamma, s.q)(X)),
-    "Neighbors": (set(), lambda s, X: 1.0 * (_distances(X) <= 1)),
+    "Neighbors": (set(), _neighbors),
     "Distance": (set(), lambda s, X: _distances(X)),
     "Sigmoid": ({"gamma"}, lambda s, X: np.tanh(s.gamma * X @ X.T + 1)),
 }
 
 
-def kernel_inspector(kernel: Any = None) -> Lab:
+@resumable
+def kernel_inspector(X: Any = None, y: Any = None, kernel: Any = None) -> Lab:
     """Move points, and see a candidate kernel's matrix, its eigenvalues and any witness against it.
 
-    `kernel` adds a function k(X, Z) of your own to the menu.
+    `kernel` adds a function k(X, Z) of your own to the menu. It may also come first, alone.
     """
+    if callable(X):
+        X, kernel = None, X
+    own = own_points(X, y, most=60, labels="optional", shape=1)
     candidates = CANDIDATES
     if kernel is not None:
-        own = as_kernel(kernel)
-        candidates = {"Your own": (set(), lambda s, X: own(X)), **CANDIDATES}
+        function = as_kernel(kernel)
+        candidates = {"Your own": (set(), lambda s, X: function(X)), **CANDIDATES}
 
     def view(s: State) -> Scene:
         knobs, matrix = candidates[s.kernel]
@@ -48,7 +67,7 @@ def kernel_inspector(kernel: Any = None) -> Lab:
         try:
             K = matrix(s, s.data.X)
             s.solution = verdict = svm.check_psd(K)
-        except ValueError as refusal:  # the reader's own function is not finite or not symmetric
+        except ValueError as refusal:  # The reader's own function is not finite or not symmetric.
             raise NoAnswer(str(refusal)) from None
         values = _without_rounding(verdict)
         readouts = {
@@ -72,16 +91,19 @@ def kernel_inspector(kernel: Any = None) -> Lab:
     clumps = [[-1.4, 0.9], [-0.9, 1.4], [-0.7, 0.6], [0.7, 1.0], [1.4, 1.3], [1.3, 0.4]]
     clumps += [[0.5, -0.8], [0.1, -1.5], [-0.3, -0.7], [-1.0, -1.2]]
     row = np.array([[-1, 0], [0, 0], [1, 0]])
+    data = own or points(clumps)
     return Lab(
         "Kernel inspector",
         view,
-        data=points(clumps),
+        data=data,
         controls={
             "kernel": choice("Kernel", candidates.keys()),
-            "gamma": log_slider("gamma", 0.5, 0.01, 100),
+            "gamma": gamma_slider(data, 0.5, 0.01, 100),
             "q": slider("q", 2, 0.2, 4, 0.05),
         },
-        presets={
+        presets={}
+        if own
+        else {
             "A friend of a friend": {"kernel": "Neighbors", "data": points(0.8 * row)},
             "Negative entries": {"kernel": "Linear"},
             "Past q = 2": {"kernel": "Power q", "q": 3, "gamma": 1, "data": points(0.5 * row)},
@@ -100,10 +122,10 @@ def _without_rounding(verdict: Definiteness) -> np.ndarray:
 
 def _witness(data: Data, v: np.ndarray | None) -> Panel:
     """The numbered points, each in a disk whose area is its entry of the witness, if any."""
-    numbers = np.arange(len(data.X))
+    numbers, disk = np.arange(len(data.X)), draw.circle((0, 0), 0.1125) * data.spans
     disks = [
         draw.Fill(
-            [draw.circle(data.X[i], 0.45 * abs(v[i]) ** 0.5) for i in numbers[sign * v > 0]],
+            [data.X[i] + disk * abs(v[i]) ** 0.5 for i in numbers[sign * v > 0]],
             color=color,
             opacity=0.5,
             label=label,
@@ -112,9 +134,10 @@ def _witness(data: Data, v: np.ndarray | None) -> Panel:
         if v is not None
     ]
     hover = {"point": numbers} | ({} if v is None else {"vᵢ": v})
+    plain = {"color": "ink", "label": "point"} if data.y is None else {}
     return data.panel(
         disks,
-        data.points(color="ink", size=4.5, hover=hover, label="point"),
+        data.points(size=4.5, hover=hover, **plain),
         draw.Text(data.X, numbers, size=11, offset=(9, 10)),
         title="Points",
     )
@@ -122,14 +145,14 @@ def _witness(data: Data, v: np.ndarray | None) -> Panel:
 
 def _matrix(K: np.ndarray) -> Panel:
     cells = draw.image(K, ramp="signed", key="kernel value", hover={"k": K})
-    numbers = ".2f" if len(K) <= 4 else ""
+    numbers = "" if len(K) > 4 else ".2f" if 0.1 < np.abs(K).max() < 100 else ".1e"
     return draw.matrix_panel(cells, numbers=numbers, title="Matrix K", xlabel="j", ylabel="i")
 
 
 def _eigenvalues(values: np.ndarray) -> Panel:
     """Bars on a cube-root scale, on which a small negative eigenvalue still shows."""
     j, heights = np.arange(1, len(values) + 1), np.cbrt(values)
-    top = max(np.abs(heights).max(), 1.0)
+    top = np.abs(heights).max() or 1.0
     power = 10 ** np.floor(np.log10(top**3) + 1e-9)
     ticks = power * np.array([-1, -0.1, -0.01, 0, 0.01, 0.1, 1])
     return Panel(

@@ -9,35 +9,45 @@ from svm_course import datasets
 from svm_course import drawing as draw
 from svm_course.drawing import Scene
 from svm_course.drawing.fields import LevelSets, grid
-from svm_course.labs.kit import Data, Lab, State, choice, log_slider, toggle
+from svm_course.labs.kit import (
+    Data,
+    Lab,
+    State,
+    choice,
+    own_points,
+    price_slider,
+    resumable,
+    toggle,
+)
+from svm_course.labs.kit.units import variances
 from svm_course.models.multiclass import Multiclass, Outcome, elect
 
 MAP_STEPS = 88
 LETTERS = np.array(list("ABCDE"))
 SCHEMES = {"One versus one": svm.one_vs_one, "One versus all": svm.one_vs_all}
-KERNELS = {"Linear": svm.Linear(), "RBF": svm.RBF(gamma=0.5)}
 
 
-def vote_map() -> Lab:
+@resumable
+def vote_map(X: Any = None, y: Any = None) -> Lab:
     """Drag points or whole classes, and see who wins the vote where. Ties are hatched."""
+    own = own_points(X, y, most=500, labels="several")
+    data = own or _lettered(*datasets.clusters(45, noise=0.4))
 
     def view(s: State) -> Scene:
         s.before = s.data.X
-        setting = s.data, s.scheme, s.C, s.kernel, s.break_ties
-        if s.setting != setting:  # dragging the probe needs no new machines
-            s.model = SCHEMES[s.scheme](s.data.X, s.data.y, s.C, KERNELS[s.kernel])
-            s.map, s.setting = _map(s.model, s.data, s.break_ties), setting
-        model = s.solution = s.model
+        # Dragging the probe needs no new machines.
+        model, won = s.remember(_elected, s.data, s.scheme, s.C, s.kernel, s.break_ties)
+        s.solution = model
         panel = s.data.panel(
-            s.map.regions,
-            s.map.boundaries if s.boundaries else None,
+            won.regions,
+            won.boundaries if s.boundaries else None,
             s.data.points(),
             draw.handle("probe", s.probe, label="probe"),
         )
         outcome = model.outcome(np.vstack([s.probe, s.data.X]))
         readouts = {
             "machines": len(model.machines),
-            "tied area": f"{s.map.tied_share:.1%}",
+            "tied area": f"{won.tied_share:.1%}",
             "training errors": np.count_nonzero(model.classes[outcome.winner[1:]] != s.data.y),
             "votes at the probe": _by_class(model, outcome.votes[0]),
             "scores": _by_class(model, outcome.scores[0].round(2)),
@@ -55,8 +65,8 @@ def vote_map() -> Lab:
 
     controls = {
         "scheme": choice("Scheme", list(SCHEMES)),
-        "kernel": choice("Kernel", list(KERNELS)),
-        "C": log_slider("C", 10, 0.01, 100),
+        "kernel": choice("Kernel", ["Linear", "RBF"]),
+        "C": price_slider(data, 10, 0.01, 100, rbf=True),
         "boundaries": toggle("Each machine's boundary", True),
         "break_ties": toggle("Break ties by score"),
         "together": toggle("Drag whole classes"),
@@ -66,9 +76,11 @@ def vote_map() -> Lab:
         "The vote map",
         view,
         controls=controls,
-        data=_lettered(*datasets.clusters(45, noise=0.4)),
-        state={"probe": (2.6, 0.3), "setting": None},
-        presets={
+        data=data,
+        state={"probe": own.at(0.75, 0.55) if own else (2.6, 0.3)},
+        presets={}
+        if own
+        else {
             "Pinwheel": {"data": _pinwheel(), "probe": (0.2, 0.15)},
             "Three in a row": {
                 "data": _in_a_row(),
@@ -109,13 +121,22 @@ class Map(NamedTuple):
     tied_share: float
 
 
+def _elected(
+    data: Data, scheme: str, C: float, kernel: str, break_ties: bool
+) -> tuple[Multiclass, Map]:
+    rbf = svm.RBF(0.5 / variances(data)[1])
+    model = SCHEMES[scheme](data.X, data.y, C, rbf if kernel == "RBF" else svm.Linear())
+    return model, _map(model, data, break_ties)
+
+
 def _map(model: Multiclass, data: Data, break_ties: bool) -> Map:
     xs, ys = grid(data.xlim, data.ylim, MAP_STEPS)
     grids = np.array([machine.decision_grid(xs, ys) for machine in model.machines])
     values = grids.reshape(len(grids), -1)
     outcome = elect(values.T, model.contests, len(model.classes))
     undecided = outcome.dead_heat if break_ties else outcome.tied
-    places = np.searchsorted(data.classes, model.classes)  # the reader may have emptied a class
+    # The reader may have emptied a class, and the others must keep their colors.
+    places = np.flatnonzero([label in model.classes for label in data.classes])
     shown = np.where(undecided, -1, places[outcome.winner])
     # The winner changes where a machine's f is 0 or, within a tie, where two scores cross.
     clearance = np.abs(values).min(axis=0)

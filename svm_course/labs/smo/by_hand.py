@@ -8,12 +8,24 @@ import numpy as np
 import svm_course as svm
 from svm_course import drawing as draw
 from svm_course.drawing import Panel, Scene, Status
-from svm_course.labs.kit import Click, Data, Lab, State, button, choice, log_slider, toggle
+from svm_course.labs.kit import (
+    Click,
+    Data,
+    Lab,
+    State,
+    button,
+    choice,
+    own_points,
+    price_slider,
+    resumable,
+    toggle,
+)
+from svm_course.labs.kit.units import variances
 from svm_course.labs.smo.steps import Walk
 from svm_course.solvers.smo import smo, update_pair
 
-NAMES = "PQRSTUVW"  # of the points; C is taken
-DONE = 1e-3  # the KKT violation at which a walk has arrived: scikit-learn's default
+NAMES = "PQRSTUVWXYZ"  # The points' names start at P, since C is the price.
+DONE = 1e-3  # SMO stops at this KKT violation, as it does by default in scikit-learn.
 
 
 class Move(NamedTuple):
@@ -24,22 +36,24 @@ class Move(NamedTuple):
     residual: np.ndarray
 
 
-def be_the_optimizer() -> Lab:
+@resumable
+def be_the_optimizer(X: Any = None, y: Any = None) -> Lab:
     """Click two points, and SMO takes the best step that this pair allows."""
+    own = own_points(X, y, most=len(NAMES), shape=1.05)
+    data = own.zoomed_out(0.1) if own else Data(*_EIGHT, xlim=(-2.2, 2.2), ylim=(-1.7, 2.5))
 
     def restart(s: State) -> None:
-        s.walk, s.picked, s.move, s.remark = Walk(s.data, s.C, s.kernel), None, None, ""
-        s.gaps = [_gap(s.walk)]
+        s.walk, s.pairs, s.picked, s.remark = None, [], None, ""
 
     def view(s: State) -> Scene:
         if s.walk is None:
-            restart(s)
+            _replay(s)
         walk = s.walk
         s.solution = walk.classifier(walk.beta)
         readouts = {
             "steps": len(s.gaps) - 1,
             "dual value": walk.value,
-            "duality gap": round(s.gaps[-1], 9),
+            "duality gap": s.gaps[-1] if s.gaps[-1] > 1e-9 * walk.value else 0,
             "KKT violation": Status(walk.violation <= DONE, round(walk.violation, 9)),
         }
         alt = "Labeled points with their residuals, the last pair's box, and the duality gap."
@@ -49,22 +63,24 @@ def be_the_optimizer() -> Lab:
     return Lab(
         "Be the optimizer",
         view,
-        data=Data(*_EIGHT, xlim=(-2.2, 2.2), ylim=(-1.7, 2.5)),
+        data=data,
         edit=False,
-        state={"walk": None},
+        state={"walk": None, "pairs": [], "picked": None, "remark": ""},
         controls={
-            "C": log_slider("C", 1, 0.01, 10),
-            "kernel": choice("Kernel", {"Linear": svm.Linear(), "RBF": svm.RBF(0.5)}),
+            "C": price_slider(data, 1, 0.01, 10, rbf=True),
+            "kernel": choice("Kernel", ["Linear", "RBF"]),
             "in_alpha": toggle("Draw the box in α"),
             "step": button("Solver's step"),
             "run": button("Run"),
         },
         on_change=dict.fromkeys(["C", "kernel", "data"], restart),
         on_click={"data": _pick, "step": _solvers_step, "run": _run},
-        presets={
+        presets={}
+        if own
+        else {
             "Three points": {"data": Data(*_THREE, xlim=(-1.2, 3.2), ylim=(-1.1, 3.1))},
             "Tight box": {"C": 0.04},
-            "Curved boundary": {"kernel": svm.RBF(0.5), "C": 3},
+            "Curved boundary": {"kernel": "RBF", "C": 3},
         },
         hint="Click two points. Each shows its residual, and whether its β can rise ↑ or fall ↓.",
     )
@@ -83,6 +99,26 @@ def _gap(walk: Walk) -> float:
     return max(report.primal_value - report.dual_value, 0.0)
 
 
+def _replay(s: State) -> None:
+    """Start from β = 0, and take the steps that `s.pairs` lists. A kept lab comes back this way."""
+    kernel = svm.RBF(0.5 / variances(s.data)[1]) if s.kernel == "RBF" else svm.Linear()
+    s.walk, s.move = Walk(s.data, s.C, kernel), None
+    s.gaps = [_gap(s.walk)]
+    pairs, s.pairs = s.pairs, []
+    for i, j in pairs:
+        _step(s, i, j)
+
+
+def _step(s: State, i: int, j: int) -> bool:
+    """Raise βᵢ and lower βⱼ as far as pays. Say whether they moved."""
+    walk: Walk = s.walk
+    s.move = Move([i, j], walk.beta[[i, j]], walk.residual[[i, j]])
+    moved = walk.residual[i] - walk.residual[j] >= 1e-9 and update_pair(*walk.arrays, i, j) != 0
+    s.pairs.append((i, j))
+    s.gaps.append(_gap(walk))
+    return bool(moved)
+
+
 def _pick(s: State, click: Click) -> None:
     first, s.remark = s.picked, ""
     s.picked = click.index if first is None else None
@@ -91,17 +127,17 @@ def _pick(s: State, click: Click) -> None:
     walk: Walk = s.walk
     pair: list[Any] = [first, click.index]
     i, j = sorted(pair, key=lambda k: -walk.residual[k])
-    s.move = Move([i, j], walk.beta[[i, j]], walk.residual[[i, j]])
+    if _step(s, i, j):
+        return
     if walk.residual[i] - walk.residual[j] < 1e-9:
         s.remark = (
             f"{NAMES[i]} and {NAMES[j]} have the same residual, so no step between them pays."
         )
-    elif update_pair(*walk.arrays, i, j) == 0:
+    else:
         stuck = (
             f"{NAMES[j]} cannot fall" if walk.beta[i] < walk.upper[i] else f"{NAMES[i]} cannot rise"
         )
         s.remark = f"Raising {NAMES[i]} and lowering {NAMES[j]} would pay, but {stuck}."
-    s.gaps.append(_gap(walk))
 
 
 def _solvers_step(s: State) -> bool:
@@ -109,13 +145,12 @@ def _solvers_step(s: State) -> bool:
     walk: Walk = s.walk
     s.picked = None
     beta, residual = walk.beta.copy(), walk.residual.copy()
-    if not smo(*walk.arrays, DONE, 1):
+    # The solver steps on copies, which shows what pair it chose.
+    if not smo(walk.gram, beta, walk.lower, walk.upper, residual, DONE, 1):
         s.remark = f"No pair violates KKT by more than {DONE}. The solver stops here."
         return False
-    pair = [int((walk.beta - beta).argmax()), int((walk.beta - beta).argmin())]
-    s.move, s.remark = Move(pair, beta[pair], residual[pair]), ""
-    s.gaps.append(_gap(walk))
-    return True
+    s.remark = ""
+    return _step(s, int((beta - walk.beta).argmax()), int((beta - walk.beta).argmin()))
 
 
 def _run(s: State) -> Iterator[float]:
@@ -183,7 +218,7 @@ def _step_marks(walk: Walk, move: Move, flip: np.ndarray) -> list[Any]:
         return change @ move.residual - ((change @ gram) * change).sum(axis=1) / 2
 
     start, end = move.beta * flip, walk.beta[move.pair] * flip
-    reach = min(move.residual @ along / max(along @ gram @ along, 1e-12), 3 * walk.C)
+    reach = min(move.residual @ along / max(along @ gram @ along, 1e-12 / walk.C), 3 * walk.C)
     peak, far = start + reach * along * flip, 3 * walk.C * along * flip
     onward = 0.27 * walk.C * along * flip  # the panel always shows this much past the step's end
     heights = gain(end + walk.C * np.array([[0, 0], [1, 0], [0, 1], [-1, 0], [0, -1]]))

@@ -10,13 +10,23 @@ import svm_course as svm
 from svm_course import datasets
 from svm_course import drawing as draw
 from svm_course.drawing import Panel, Scene, Status
-from svm_course.labs.kit import Data, Lab, State, choice, int_slider, log_slider
+from svm_course.labs.kit import (
+    Data,
+    Lab,
+    State,
+    choice,
+    gamma_slider,
+    int_slider,
+    log_slider,
+    own_points,
+    resumable,
+)
 from svm_course.labs.smo.steps import Walk
 from svm_course.solvers.smo import smo, update_pair
 
-RACE = 1000  # steps
-STRIDE = 5  # steps between two looks at a racer
-FINISH = 1e-6  # how near the optimal value a racer must come, relative to it
+RACE = 1000  # A rule gets this many steps.
+STRIDE = 5  # Its progress is noted after every so many steps.
+FINISH = 1e-6  # It has finished when no more than this share of the optimal value is missing.
 
 
 def _given_pairs(walk: Walk, pairs: np.ndarray) -> Callable[[], Any]:
@@ -87,17 +97,18 @@ def _race(walk: Walk, rule: str, best: float) -> Run:
     return Run(walk, np.array(betas), np.maximum(shortfall, FINISH))
 
 
-def selection_race() -> Lab:
+def _races(data: Data, C: float, gamma: float) -> dict[str, Run]:
+    best = svm.fit(data.X, data.y, C, svm.RBF(gamma)).objective
+    return {rule: _race(Walk(data, C, svm.RBF(gamma)), rule, best) for rule in RULES}
+
+
+@resumable
+def selection_race(X: Any = None, y: Any = None) -> Lab:
     """Four rules for choosing the pair, on one problem, with one `update_pair`."""
 
     def view(s: State) -> Scene:
-        setting = s.data, s.C, s.gamma
-        if s.setting != setting:
-            kernel = svm.RBF(s.gamma)
-            best = s.fit(C=s.C, kernel=kernel).objective
-            s.runs = {rule: _race(Walk(s.data, s.C, kernel), rule, best) for rule in RULES}
-            s.setting = setting
-        run = s.runs[s.rule]
+        runs = s.runs = s.remember(_races, s.data, s.C, s.gamma)
+        run = runs[s.rule]
         now = min(s.step // STRIDE, len(run.betas) - 1)
         s.solution = run.walk.classifier(run.betas[now])
         plane = s.data.panel(
@@ -106,26 +117,29 @@ def selection_race() -> Lab:
             s.data.points(drag=False),
             title=f"{s.rule.capitalize()}, after {STRIDE * now} steps",
         )
-        readouts = {rule: each.verdict for rule, each in s.runs.items()}
+        readouts = {rule: each.verdict for rule, each in runs.items()}
         alt = "An unfinished SVM, beside four selection rules' distance from the optimum by step."
-        return Scene(plane, _race_panel(s.runs, s.step), readouts=readouts, alt=alt)
+        return Scene(plane, _race_panel(runs, s.step), readouts=readouts, alt=alt)
 
     def data(table: datasets.Table) -> Data:
         return Data(table, shape=1.35)
 
+    own = own_points(X, y, most=500, shape=1.35)
+    start = own or data(datasets.moons(100, noise=0.25))
     return Lab(
         "Race the selection rules",
         view,
-        data=data(datasets.moons(100, noise=0.25)),
+        data=start,
         edit=False,
-        state={"setting": None},
         controls={
             "rule": choice("Show", RULES.keys(), "largest gain"),
             "step": int_slider("step", 20, STRIDE, RACE, STRIDE),
             "C": log_slider("C", 1, 0.01, 1000),
-            "gamma": log_slider("gamma", 1, 0.1, 100),
+            "gamma": gamma_slider(start, 1, 0.1, 100),
         },
-        presets={
+        presets={}
+        if own
+        else {
             "Few support vectors": {"data": data(datasets.blobs(100)), "C": 10, "gamma": 0.1},
             "Every point matters": {"gamma": 30, "C": 10},
             "Large C": {"data": data(datasets.overlap(100)), "C": 1000},

@@ -1,8 +1,6 @@
 """The soft margin by its budget t or its price C, along the exact path between them."""
 
 import math
-from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -12,16 +10,21 @@ from svm_course import datasets
 from svm_course import drawing as draw
 from svm_course.drawing import Panel, Scene, Status
 from svm_course.drawing.classifier import describe
-from svm_course.labs.kit import Data, Lab, State, log_slider, slider
+from svm_course.labs.kit import (
+    Data,
+    Lab,
+    State,
+    own_points,
+    price_slider,
+    resumable,
+    slider,
+)
+from svm_course.labs.kit.units import variances
 from svm_course.labs.soft_margin.slack import overlapping_penguins
 from svm_course.selection.free_slack import at_price_zero
 
-PRICES = (1e-3, 100.0)
-EXAMPLES: dict[str, Callable[[], Data]] = {
-    "overlap": lambda: Data(datasets.overlap(20, seed=7), shape=1.1),
-    "apart": lambda: Data(datasets.blobs(20), shape=1.1),
-    "penguins": lambda: overlapping_penguins(shape=1.1),
-}
+PRICES = (1e-3, 100.0)  # The range of C for features of variance 1.
+BUDGET_STEP = 0.01
 
 
 class _Tradeoff:
@@ -29,19 +32,21 @@ class _Tradeoff:
 
     def __init__(self, data: Data) -> None:
         self.data, self.path = data, svm.regularization_path(data.X, data.y)
-        self.idle = at_price_zero(self.path.problem)
+        narrow, wide = variances(data)
+        self.ends = PRICES[0] / wide, PRICES[1] / narrow  # of the slider for C
+        self.at_zero = at_price_zero(self.path.problem)
         self.knots = np.append(0.0, self.path.breakpoints)
         self.budgets = np.array([self.at(C).slack.sum() for C in self.knots]).round(9)
         self.least, self.most = self.budgets[-1], self.budgets[0]
         # Straight pieces bend on a logarithmic axis, so they are drawn through many points.
-        Cs = np.union1d(np.geomspace(*PRICES, 90), self.path.breakpoints)
+        Cs = np.union1d(np.geomspace(*self.ends, 90), self.path.breakpoints)
         self.curve = draw.curve(Cs, self.budget(Cs))
-        corners = np.append(self.knots, 2 * PRICES[1])
+        corners = np.append(self.knots, 2 * max(self.ends[1], self.knots[-1]))
         betas = np.array([self.path.interpolate(C) for C in corners]).T * data.signs[:, None]
         self.runs = np.stack(np.broadcast_arrays(corners, betas), axis=-1)
 
     def at(self, C: float) -> svm.Solution:
-        return self.path.at(C) if C else self.idle
+        return self.path.at(C) if C else self.at_zero
 
     def budget(self, C: Any) -> Any:
         return np.interp(C, self.knots, self.budgets)
@@ -54,26 +59,46 @@ class _Tradeoff:
             level = np.interp([t], self.budgets[::-1], self.knots[::-1])
         return level[0], math.inf if level[-1] == self.knots[-1] else level[-1]
 
+    def budget_on_notch(self, t: float, step: float) -> float:
+        """The budget that a slider's notch stands for.
 
-@cache
-def _tradeoff(example: str) -> _Tradeoff:
-    return _Tradeoff(EXAMPLES[example]())
+        The least budget, and each one that a whole interval of prices spends, is seldom a round
+        number. The notch that reads as such a budget stands for it, so that it can be reached.
+        """
+        level = self.budgets[1:][np.diff(self.budgets) == 0]
+        special = np.append(level, self.least)
+        nearest = special[np.abs(special - t).argmin()]
+        return float(nearest) if abs(nearest - t) <= step / 2 else t
 
 
-def budget_and_price() -> Lab:
+@resumable
+def budget_and_price(X: Any = None, y: Any = None) -> Lab:
     """Move the budget t or the price C. The other follows, along the exact path of every alpha."""
+    own = own_points(X, y, most=200, shape=1.1)
+    data = own or Data(datasets.overlap(20, seed=7), shape=1.1)
 
     def set_price(s: State, C: float) -> None:
-        s.price, s.C = C, float(np.clip(C, *PRICES))  # the slider cannot show C = 0
-        s.knob = (s.C, _tradeoff(s.example).budget(s.C))
+        trade = s.remember(_Tradeoff, s.data)
+        s.price, shown = C, float(np.clip(C, *trade.ends))
+        s.C, s.knob = shown, (shown, trade.budget(shown))
 
     def follow_price(s: State, C: float) -> None:
-        set_price(s, C)
+        trade = s.remember(_Tradeoff, s.data)
+        set_price(s, float(np.clip(C, *trade.ends)))
+        s.controls["t"].max = trade.most + 2
         s.t = float(s.knob[1])
 
+    def follow_budget(s: State) -> None:
+        trade = s.remember(_Tradeoff, s.data)
+        s.t = trade.budget_on_notch(s.t, BUDGET_STEP)
+        set_price(s, trade.prices(s.t)[0])
+
     def view(s: State) -> Scene:
-        trade = _tradeoff(s.example)
-        s.controls["t"].max = trade.most + 2
+        trade = s.remember(_Tradeoff, s.data)
+        # A log slider cannot show C = 0 or a price past its ends. Its label then says the price.
+        in_range = bool(trade.ends[0] <= s.price <= trade.ends[1])
+        s.controls["C"].readout = in_range
+        s.controls["C"].description = "price C" + f" = {draw.number(s.price, 2)}" * (not in_range)
         sol = s.solution = trade.at(s.price)
         lo, hi = trade.prices(s.t)
         errors, feasible = np.count_nonzero(sol.margins <= 0), s.t > trade.least - 1e-8
@@ -84,6 +109,8 @@ def budget_and_price() -> Lab:
             "C for this t": _span(lo, hi) if feasible else Status(False, "none"),
         }
         notice = "" if sol.norm else f"From t = {trade.most:g} upward, w = 0: there is no boundary."
+        if not (sol.norm or sol.b):
+            notice += " Every score is 0, and a tie counts as an error."
         if not feasible:
             notice = f"Infeasible. This is the machine for the least budget, {trade.least:.3f}."
         return Scene(
@@ -95,28 +122,31 @@ def budget_and_price() -> Lab:
             notice=notice,
         )
 
-    start, C = _tradeoff("overlap"), 0.1
-    t = float(start.budget(C))
+    start, price = _Tradeoff(data), price_slider(data, 0.1, *PRICES)
+    price.description, price.step = "price C", 0.01
+    C, t = price.value, float(start.budget(price.value))
     return Lab(
         "Budget and price",
         view,
-        controls={
-            "t": slider("budget t", t, 0, 30, step=0.05),
-            "C": log_slider("price C", C, *PRICES),
-        },
-        state={"example": "overlap", "price": C, "knob": (C, t)},
+        data=data,
+        edit=False,
+        controls={"t": slider("budget t", t, 0, start.most + 2, BUDGET_STEP), "C": price},
+        state={"price": C, "knob": (C, t)},
         on_change={
-            "t": lambda s: set_price(s, _tradeoff(s.example).prices(s.t)[0]),
+            "t": follow_budget,
             "C": lambda s: follow_price(s, s.C),
-            "knob": lambda s: follow_price(s, float(np.clip(s.knob[0], *PRICES))),
+            "data": lambda s: follow_price(s, s.C),
+            "knob": lambda s: follow_price(s, s.knob[0]),
         },
-        presets={
+        presets={}
+        if own
+        else {
             "Many C, one t": {"C": 0.33},
             "The least budget": {"C": 40},
             "Too small a budget": {"t": 4},
             "Slack to spare": {"t": 21},
-            "Separable": {"example": "apart", "C": 0.5},
-            "Penguins": {"example": "penguins", "C": 0.3},
+            "Separable": {"data": Data(datasets.blobs(20), shape=1.1), "C": 0.5},
+            "Penguins": {"data": overlapping_penguins(shape=1.1), "C": 0.3},
         },
         hint="Move either slider, or drag the knob along the curve t(C).",
     )
@@ -140,12 +170,19 @@ def _cases_panel(data: Data, sol: svm.Solution) -> Panel:
 
 
 def _budget_panel(trade: _Tradeoff, t: float, knob: Any, prices: Any) -> Panel:
-    stretch = None
+    (low, high), stretch = trade.ends, None
     if prices and prices[0] < prices[1]:
-        stretch = draw.curve(np.clip(prices, *PRICES), [t, t], color="accent", width=7, opacity=0.5)
+        stretch = draw.curve(
+            np.clip(prices, low, high), [t, t], color="accent", width=7, opacity=0.5
+        )
     infeasible = [
-        draw.band((1e-4, 1e3), 0, trade.least, color="bad", opacity=0.1),
-        draw.Text((0.3, 0.3 * trade.least), "infeasible budgets", color="bad", halo=False),
+        draw.band((low / 10, high * 10), 0, trade.least, color="bad", opacity=0.1),
+        draw.Text(
+            (math.sqrt(low * high), 0.3 * trade.least),
+            "infeasible budgets",
+            color="bad",
+            halo=False,
+        ),
     ]
     return Panel(
         infeasible if trade.least else None,
@@ -156,7 +193,7 @@ def _budget_panel(trade: _Tradeoff, t: float, knob: Any, prices: Any) -> Panel:
         title="The slack that it buys, t(C)",
         xlabel="price C",
         ylabel="budget t",
-        xlim=(PRICES[0] / 1.5, PRICES[1] * 1.5),
+        xlim=(low / 1.5, high * 1.5),
         ylim=(-0.04 * trade.most, 1.2 * trade.most + 2),  # with room on top for a notice
         xlog=True,
     )
@@ -164,8 +201,8 @@ def _budget_panel(trade: _Tradeoff, t: float, knob: Any, prices: Any) -> Panel:
 
 def _paths_panel(trade: _Tradeoff, sol: svm.Solution) -> Panel:
     """Linear axes keep the pieces straight. They zoom out as C grows, a little slower than it."""
-    C = sol.C
-    end = max(0.02, 1.15 * C**0.85 * PRICES[1] ** 0.15)
+    C, (low, high) = sol.C, trade.ends
+    end = max(20 * low, 1.15 * C**0.85 * max(C, high) ** 0.15)
     runs = trade.runs[:, : np.searchsorted(trade.knots, end) + 1]
     now = np.column_stack([np.full(len(runs), C), sol.beta])
     return Panel(

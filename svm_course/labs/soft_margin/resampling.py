@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -35,17 +34,18 @@ class _Clouds(NamedTuple):
 
 CLOUDS = {"stretched": _Clouds((1.5, 0.4), (1.3, 0.6)), "round": _Clouds((0.9, 0.6), (0.9, 0.9))}
 POWERS = np.linspace(-3, 2, 21)
-BATCHES = (2, 4, 4, 4, 4, 4, 4, 4)  # training sets fitted before each picture; the first is quick
+PRICES = np.array([float(f"{10**power:.2g}") for power in POWERS])  # as the slider reads them
+# How many training sets are fitted before each picture. The first batch is small, to show soon.
+BATCHES = (2, 4, 4, 4, 4, 4, 4, 4)
 
 
-@lru_cache(maxsize=16 * len(BATCHES))
 def _refits(clouds: _Clouds, n: int, seed: int, batch: int) -> np.ndarray:
     """(w₁, w₂, b, risk) for each C and each training set of one batch."""
     rng, refits = np.random.default_rng([seed, batch]), np.empty((len(POWERS), BATCHES[batch], 4))
     for j in range(BATCHES[batch]):
         (X, y), sol = clouds.sample(n, rng), None
-        for k, power in enumerate(POWERS):
-            sol = svm.fit(X, y, 10**power, start=sol)
+        for k, C in enumerate(PRICES):
+            sol = svm.fit(X, y, C, start=sol)
             refits[k, j] = *sol.w, sol.b, clouds.risk(sol.w, sol.b)
     return refits
 
@@ -55,11 +55,8 @@ def resampled_margins() -> Lab:
 
     def view(s: State) -> Iterator[Scene]:
         clouds = CLOUDS[s.clouds]
-        study = clouds, s.n, s.seed
-        for done in range(s.done.get(study, 1), len(BATCHES) + 1):
-            refits = np.hstack([_refits(*study, batch) for batch in range(done)])
-            s.done[study] = done
-            yield _many_machines(clouds, refits, s.C, done / len(BATCHES))
+        for refits, progress in s.batches(_refits, len(BATCHES), clouds, s.n, s.seed):
+            yield _many_machines(clouds, np.hstack(refits), s.C, progress)
 
     price = log_slider("C", 0.01, *10 ** POWERS[[0, -1]])
     price.step = POWERS[1] - POWERS[0]
@@ -71,7 +68,7 @@ def resampled_margins() -> Lab:
             "n": choice("Points", [10, 20, 40, 160], 20),
             "again": button("New samples"),
         },
-        state={"clouds": "stretched", "seed": 1, "done": {}},
+        state={"clouds": "stretched", "seed": 1},
         on_click={"again": lambda s: setattr(s, "seed", s.seed + 1)},
         presets={
             "High price": {"C": 100},
@@ -81,7 +78,7 @@ def resampled_margins() -> Lab:
     )
 
 
-def _many_machines(clouds: _Clouds, refits: np.ndarray, C: float, done: float) -> Scene:
+def _many_machines(clouds: _Clouds, refits: np.ndarray, C: float, progress: float | None) -> Scene:
     k = int(np.abs(POWERS - math.log10(C)).argmin())
     w, b, risk = refits[k, :, :2], refits[k, :, 2], refits[..., 3]
     turns = np.angle(w @ [1, 1j] / (clouds.best_w @ [1, 1j]), deg=True)
@@ -96,7 +93,7 @@ def _many_machines(clouds: _Clouds, refits: np.ndarray, C: float, done: float) -
         alt=f"The boundaries from {len(b)} training sets around the best possible one, "
         "beside their mean risk against C.",
         readouts=readouts,
-        progress=done if done < 1 else None,
+        progress=progress,
     )
 
 
@@ -120,7 +117,7 @@ def _fan_panel(clouds: _Clouds, w: np.ndarray, b: np.ndarray) -> Panel:
 
 
 def _risk_panel(clouds: _Clouds, risk: np.ndarray, k: int) -> Panel:
-    Cs, percent, floor = 10**POWERS, 100 * risk, 100 * clouds.risk(clouds.best_w, 0)
+    Cs, percent, floor = PRICES, 100 * risk, 100 * clouds.risk(clouds.best_w, 0)
     mean, (low, high) = percent.mean(axis=1), np.percentile(percent, [10, 90], axis=1)
     return Panel(
         draw.band(Cs, low, high, color="accent", opacity=0.14, label="middle 80% of the sets"),

@@ -8,12 +8,13 @@ import svm_course as svm
 from svm_course import datasets
 from svm_course import drawing as draw
 from svm_course.drawing import Panel, Scene, Status
-from svm_course.labs.kit import Data, Lab, State, log_slider
+from svm_course.labs.kit import Data, Lab, State, own_points, price_slider, resumable
 
 NO_BOUNDARY = "Here w = 0: every point gets the same score, and there is no boundary."
 
 
-def slack_regimes() -> Lab:
+@resumable
+def slack_regimes(X: Any = None, y: Any = None) -> Lab:
     """Drag points across the margin, and see the slack that each one needs."""
 
     def view(s: State) -> Scene:
@@ -41,9 +42,10 @@ def slack_regimes() -> Lab:
         "One stray point": {"data": stray, "C": 100},
         "Penguins": {"data": overlapping_penguins(shape=1.45)},
     }
-    data = Data(datasets.overlap(20), shape=1.45)
-    controls = {"C": log_slider("C", 1, 0.01, 100)}
-    return Lab("Slack", view, controls=controls, data=data, presets=presets)
+    own = own_points(X, y, most=500, shape=1.45)
+    data = own or Data(datasets.overlap(20), shape=1.45)
+    controls = {"C": price_slider(data, 1, 0.01, 100)}
+    return Lab("Slack", view, controls=controls, data=data, presets={} if own else presets)
 
 
 def overlapping_penguins(shape: float) -> Data:

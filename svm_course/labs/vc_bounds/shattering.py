@@ -9,7 +9,18 @@ import numpy as np
 import svm_course as svm
 from svm_course import drawing as draw
 from svm_course.drawing import Panel, Scene, Status
-from svm_course.labs.kit import Click, Data, Lab, NoAnswer, State, slider, toggle
+from svm_course.labs.kit import (
+    Click,
+    Data,
+    Lab,
+    NoAnswer,
+    State,
+    own_points,
+    resumable,
+    slider,
+    toggle,
+)
+from svm_course.labs.kit.units import round_slider
 from svm_course.theory.shattering import Labeling, Shattering
 
 MOST_POINTS = 6
@@ -17,8 +28,19 @@ BOARD = 1.3  # the width of the board of labelings, whose height is 1
 SIGNS = (-1, 1)
 
 
-def shattering_game() -> Lab:
-    """Place points so that a line can split them in every possible way, then demand a margin."""
+@resumable
+def shattering_game(X: Any = None, y: Any = None) -> Lab:
+    """Place points so that a line can split them in every possible way, then demand a margin.
+
+    If a caller's points have two classes, the lab opens on their labeling.
+    """
+    own = own_points(X, y, most=MOST_POINTS, labels="optional", shape=1.25)
+    margin, chosen = slider("margin ρ", 0, 0, 2.5, 0.05), None
+    if own:
+        margin = round_slider("margin ρ", 0, 0, own.spans.min() / 2)
+        if len(own.classes) == 2:
+            tried = _labelings(own.X.tobytes(), True)
+            chosen = next(k for k, labeling in enumerate(tried) if (labeling.y == own.signs).all())
 
     def points(xy: Any) -> Data:
         return Data(xy, xlim=(-4, 4), ylim=(-3.2, 3.2), equal=True)
@@ -37,15 +59,17 @@ def shattering_game() -> Lab:
     return Lab(
         "The shattering game",
         _game,
-        data=points([(-1.8, -1.0), (1.9, -0.6), (0.2, 1.4)]),
-        state={"chosen": None},
+        data=own or points([(-1.8, -1.0), (1.9, -0.6), (0.2, 1.4)]),
+        state={"chosen": chosen},
         controls={
-            "margin": slider("margin ρ", 0, 0, 2.5, 0.05),
+            "margin": margin,
             "intercept": toggle("Allow an intercept b", True),
         },
         on_change=dict.fromkeys(["data", "intercept"], show_hardest),
         on_click={"board": choose},
-        presets={
+        presets={}
+        if own
+        else {
             "Three in a row": {"data": points([(-2, -1), (0, 0), (2, 1)])},
             "Square": {"data": corners(4, 45)},
             "One inside": {"data": corners(3, 90).added((0, 0))},
@@ -58,7 +82,7 @@ def shattering_game() -> Lab:
     )
 
 
-@lru_cache(maxsize=1)  # the margin slider changes no labeling's widest margin
+@lru_cache(maxsize=1)  # The margin slider changes no labeling's widest margin.
 def _labelings(points: bytes, intercept: bool) -> tuple[Labeling, ...]:
     return svm.shatter(np.frombuffer(points).reshape(-1, 2), intercept=intercept).labelings
 
@@ -73,7 +97,8 @@ def _game(s: State) -> Scene:
         center, radius = ball.center, ball.radius
     else:
         center, radius = np.zeros(2), float(np.hypot(*X.T).max())
-    hardest = int(np.round([labeling.margin for labeling in result.labelings], 9).argmin())
+    margins = np.array([labeling.margin for labeling in result.labelings])
+    hardest = int(np.argmax(margins <= margins.min() * (1 + 1e-9)))  # the first of any that tie
     chosen = hardest if s.chosen is None else s.chosen
     name = "The hardest labeling" if chosen == hardest else "This labeling"
     readouts = {
@@ -85,7 +110,7 @@ def _game(s: State) -> Scene:
         readouts |= {"radius R": radius, "limit on points from R and ρ": limit}
     return Scene(
         _close_up(s, result.labelings[chosen], name, draw.circle(center, radius)),
-        _all_labelings(result, X, center, radius, chosen),
+        _all_labelings(result, s.data, center, chosen),
         readouts=readouts,
         alt=f"One labeling of {len(X)} points, beside small pictures of all "
         f"{len(result.labelings)}. A line achieves {result.count} of them.",
@@ -109,12 +134,18 @@ def _close_up(s: State, labeling: Labeling, name: str, ball: np.ndarray) -> Pane
         marks.append(draw.Points((0, 0), shape="plus", color="muted", label="origin"))
     if not labeling.reaches(s.margin):
         marks += _proof(X, labeling, s.intercept)
-    verdict = f"margin {labeling.margin:.2f}" if labeling.margin else "no line"
+    verdict = f"margin {draw.number(labeling.margin)}" if labeling.margin else "no line"
     return s.data.panel(
         marks,
-        draw.by_class(X, labeling.y, SIGNS, size=6.5, name="data", drag=True),
+        _by_sign(s.data, X, labeling.y, size=6.5, name="data", drag=True),
         title=f"{name}: {'one class' if math.isinf(labeling.margin) else verdict}",
     )
+
+
+def _by_sign(data: Data, xy: np.ndarray, signs: np.ndarray, **style: Any) -> list[draw.Points]:
+    """Labeled points, under the caller's names for the two classes if there are any."""
+    classes = data.classes if len(data.classes) == 2 else np.array(SIGNS)
+    return draw.by_class(xy, classes[(signs > 0).astype(int)], classes, **style)
 
 
 def _proof(X: np.ndarray, labeling: Labeling, intercept: bool) -> list[Any]:
@@ -142,11 +173,12 @@ def _board(count: int) -> tuple[np.ndarray, float]:
     return step * np.column_stack([column - (columns - 1) / 2, (rows - 1) / 2 - row]), 0.45 * step
 
 
-def _all_labelings(
-    result: Shattering, X: np.ndarray, center: np.ndarray, radius: float, chosen: int
-) -> Panel:
+def _all_labelings(result: Shattering, data: Data, center: np.ndarray, chosen: int) -> Panel:
+    X = data.X
     centers, size = _board(len(X))
-    view = 1.45 * radius or 1.0  # the distance from the center that a tile shows
+    # A tile shows this far from the center along each axis, in the proportions of the close-up.
+    stretch = np.ones(2) if data.equal else data.spans
+    view = stretch * (1.45 * np.hypot(*((X - center) / stretch).T).max() or 1.0)
     tiles = centers[:, None] + draw.circle((0, 0), size)[::3]
     won = np.array([labeling.reaches(result.required) for labeling in result.labelings])
     lines = [
@@ -161,7 +193,7 @@ def _all_labelings(
         draw.Fill(tiles[~won], color="bad", opacity=0.35, hatch=True, label="impossible"),
         draw.Line(draw.circle(centers[chosen], size), color="accent", width=2.5),
         draw.Line(lines, width=1.4),
-        draw.by_class(dots, labels, SIGNS, size=min(5.0, 1 + 28 * size)),
+        _by_sign(data, dots, labels, size=min(5.0, 1 + 28 * size)),
         title=f"All {len(centers)} labelings",
         xlim=(-BOARD / 2, BOARD / 2),
         ylim=(-0.5, 0.5),
@@ -171,11 +203,11 @@ def _all_labelings(
     )
 
 
-def _chord(labeling: Labeling, center: np.ndarray, view: float) -> np.ndarray | None:
+def _chord(labeling: Labeling, center: np.ndarray, view: np.ndarray) -> np.ndarray | None:
     """The ends of the separating line in a disk around `center`, scaled to the unit disk."""
-    if labeling.w is None or not (norm := np.hypot(*labeling.w)):
+    if labeling.w is None or not (norm := np.hypot(*labeling.w * view)):
         return None
-    normal = labeling.w / norm
-    offset = -(labeling.w @ center + labeling.b) / (norm * view)
+    normal = labeling.w * view / norm
+    offset = -(labeling.w @ center + labeling.b) / norm
     along = math.sqrt(1 - offset**2) * np.array([-normal[1], normal[0]])
     return np.array([offset * normal - along, offset * normal + along])

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterator
 from copy import copy
-from functools import cache, lru_cache
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -11,26 +12,47 @@ import svm_course as svm
 from svm_course import datasets
 from svm_course import drawing as draw
 from svm_course.drawing import Panel, Scene, Status
-from svm_course.labs.kit import Lab, State, button, choice, int_slider, toggle
+from svm_course.drawing.axes import nice_ticks
+from svm_course.labs.kit import (
+    Data,
+    Lab,
+    NoAnswer,
+    State,
+    button,
+    choice,
+    int_slider,
+    own_points,
+    resumable,
+    toggle,
+)
 from svm_course.theory.capacity import StructuralRisk
 
 DEGREES = range(1, 9)
 POPULATION, MOST_SHOWN = 10_000, 300
-CEILING = 1.5  # of the plot of bounds
+CEILING = 1.5  # The plot of the bounds goes no higher.
 ETA = 0.05
+WINDOW = np.array([2.1, 1.7])  # How far the picture reaches from the origin.
 
 
-def price_of_capacity() -> Lab:
-    """Training error, true risk and the VC bound, for polynomial boundaries of each degree."""
-    scene: Scene | None = None  # not state, so that it still shows while a preset is worked out
-    drawn = None  # its sample
+@resumable
+def price_of_capacity(X: Any = None, y: Any = None) -> Lab:
+    """Training error, true risk and the VC bound, for polynomial boundaries of each degree.
+
+    A caller's points are the population: samples are drawn from them, with replacement, and the
+    true risk is the error on all of them. They are centered and scaled before they are fitted.
+    """
+    own = own_points(X, y, most=POPULATION, shape=WINDOW[0] / WINDOW[1])
+    # The last picture stays up, with a progress bar, while another sample is fitted. It and its
+    # sample are kept outside the state, where a preset would clear them.
+    scene: Scene | None = None
+    drawn = None
 
     def redraw(s: State) -> None:
         s.seed += 1
 
     def view(s: State) -> Iterator[Scene]:
         nonlocal scene, drawn
-        sample, machines = (s.n, s.coins, s.seed), []
+        sample, machines = (own, s.n, s.coins, s.seed), []
         for done, degree in enumerate(DEGREES):
             if scene and sample != drawn:
                 waiting = copy(scene)
@@ -39,12 +61,14 @@ def price_of_capacity() -> Lab:
             machines.append(_machine(*sample, degree))
         solutions, risks = zip(*machines, strict=True)
         study = StructuralRisk(tuple(DEGREES), solutions, ETA)
-        scene, drawn = _structure(s, study, np.array(risks)), sample
+        scene, drawn = _structure(s, own, study, np.array(risks)), sample
         yield scene
 
     return Lab(
         "The price of capacity",
         view,
+        data=own,
+        edit=False,
         state={"seed": 0},
         controls={
             "n": choice("n", (30, 100, 300, 1000, 3000), 100),
@@ -62,34 +86,56 @@ def price_of_capacity() -> Lab:
     )
 
 
-@cache
-def _population(coins: bool) -> tuple[np.ndarray, np.ndarray]:
-    X, y = datasets.moons(POPULATION, noise=0.3)
-    # At about unit size, no power of a feature drowns the others.
-    return X / 1.5, np.random.default_rng(0).permutation(y) if coins else y
+@lru_cache(maxsize=8)
+def _population(own: Data | None, coins: bool) -> tuple[np.ndarray, np.ndarray]:
+    """The points and their signs. At about unit size, no power of a feature drowns the others."""
+    if own:
+        X, y = (own.X - own.at(0.5, 0.5)) * 2 * WINDOW / own.spans, own.signs
+    else:
+        X, y = datasets.moons(POPULATION, noise=0.3)
+        X = X / 1.5
+    return X, np.random.default_rng(0).permutation(y) if coins else y
 
 
 @lru_cache(maxsize=20 * len(DEGREES))
-def _machine(n: int, coins: bool, seed: int, degree: int) -> tuple[svm.Solution, float]:
+def _machine(
+    own: Data | None, n: int, coins: bool, seed: int, degree: int
+) -> tuple[svm.Solution, float]:
     """The machine for one i.i.d. sample, and its risk on the whole population."""
-    X, y = _population(coins)
-    rows = np.random.default_rng(seed).integers(POPULATION, size=n)
+    X, y = _population(own, coins)
+    rows = np.random.default_rng(seed).integers(len(y), size=n)
+    if not np.ptp(y[rows]):
+        raise NoAnswer("This sample has only one class. Raise n, or press New sample.")
     sol = svm.fit(X[rows], y[rows], 100.0, svm.Polynomial(degree))
     return sol, float(np.mean(y * sol.decision_function(X) <= 0))
 
 
-def _structure(s: State, study: StructuralRisk, risks: np.ndarray) -> Scene:
+def _axes(own: Data | None) -> dict[str, Any]:
+    """The names of the axes, with ticks in the units of a caller's points."""
+    if not own:
+        return {"xlabel": "x₁", "ylabel": "x₂"}
+    axes: dict[str, Any] = {}
+    for axis, name, limits, reach in zip(
+        "xy", own.names, (own.xlim, own.ylim), WINDOW, strict=True
+    ):
+        ticks = {np.interp(at, limits, (-reach, reach)): text for at, text in nice_ticks(*limits)}
+        axes |= {f"{axis}label": name, f"{axis}ticks": ticks}
+    return axes
+
+
+def _structure(s: State, own: Data | None, study: StructuralRisk, risks: np.ndarray) -> Scene:
     k = study.degrees.index(s.degree)
     s.solution = sol = study.solutions[k]
+    classes = own.classes if own else np.array([-1, 1])
+    labels = classes[(sol.y[:MOST_SHOWN] > 0).astype(int)]
     plane = Panel(
         draw.decision(sol, margins=False),
-        draw.by_class(sol.X[:MOST_SHOWN], sol.y[:MOST_SHOWN]),
+        draw.by_class(sol.X[:MOST_SHOWN], labels, classes),
         title=f"Degree {s.degree}" + f" (showing {MOST_SHOWN} points)" * (s.n > MOST_SHOWN),
-        xlabel="x₁",
-        ylabel="x₂",
-        xlim=(-2.1, 2.1),
-        ylim=(-1.7, 1.7),
+        xlim=(-WINDOW[0], WINDOW[0]),
+        ylim=(-WINDOW[1], WINDOW[1]),
         equal=True,
+        **_axes(own),
     )
     bound = study.bounds[k]
     readouts = {
