@@ -78,3 +78,14 @@ def test_the_balanced_prices_are_the_largest_alphas():
     X, y = np.random.default_rng(0).normal(size=(200, 2)), np.repeat([-1, 1], [160, 40])
     alpha = svm.fit(X, y, C=2, class_weight="balanced").alpha
     assert exercises.balanced_prices.answer == pytest.approx((alpha[:160].max(), alpha[160:].max()))
+
+
+def test_the_map_takes_ones_own_points_and_its_code_brings_the_cell_back():
+    table = datasets.iris(["sepal length", "sepal width"], ["versicolor", "virginica"]).sample(30)
+    lab = labs.tuning_map(table)
+    lab.click("map", cell=(3, 4))
+    expected = svm.cross_validate(*table, 10, svm.RBF(1), scale=True).error_rate
+    assert percent(lab, "cross-validated error") == pytest.approx(100 * expected, abs=0.05)
+    assert eval(lab.code(), {"labs": labs}).finish().readouts == lab.scene.readouts
+    with pytest.raises(ValueError, match="one class has 4"):
+        labs.tuning_map(table.sample(8))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -9,9 +10,10 @@ import svm_course as svm
 from svm_course import datasets, plots
 from svm_course import drawing as draw
 from svm_course.drawing import Scene
-from svm_course.labs.kit import Click, Lab, State, button, choice, toggle
+from svm_course.labs.kit import Click, Lab, State, button, choice, own_points, resumable, toggle
 from svm_course.selection.validation import GridSearch, search_steps
 
+FOLDS = 5
 CS = (0.01, 0.1, 1, 10, 100, 1000)
 GAMMAS = (0.0001, 0.001, 0.01, 0.1, 1, 10, 100)
 TABLES = {
@@ -19,16 +21,33 @@ TABLES = {
     "Noisy moons": lambda: datasets.moons(200, noise=0.3),
     "Spirals": lambda: datasets.spirals(200),
 }
+PRESETS: dict[str, dict[str, Any]] = {
+    "Too smooth": {"table": "Noisy moons", "cell": (2, 2)},
+    "Memorizing": {"table": "Noisy moons", "cell": (5, 6)},
+    "Grams against millimeters": {"scale": False, "cell": (2, 3)},
+}
 
 
-def tuning_map() -> Lab:
-    """Click a (C, gamma) cell to see its model, its training error and its validated error."""
+@resumable
+def tuning_map(X: Any = None, y: Any = None) -> Lab:
+    """Click a (C, gamma) cell to see its model, its training error and its validated error.
+
+    X and y are your own points, if any, with two features and two classes.
+    """
+    own = own_points(X, y, most=500)
+    if own and (fewest := np.unique(own.y, return_counts=True)[1].min()) < FOLDS:
+        raise ValueError(
+            f"This lab cross-validates in {FOLDS} folds, so it needs {FOLDS} points of each class, "
+            f"and one class has {fewest}. Add points to it."
+        )
     searches: dict[tuple[str, bool], GridSearch] = {}
 
     def view(s: State) -> Iterator[Scene]:
-        table, key = _table(s.table), (s.table, s.scale)
+        table = datasets.Table(own.X, own.y, tuple(own.names)) if own else _table(s.table)
+        key = s.table, s.scale
+        s.show(table=not own)
         if key not in searches:
-            for search in search_steps(table.X, table.y, CS, GAMMAS, scale=s.scale):
+            for search in search_steps(table.X, table.y, CS, GAMMAS, FOLDS, scale=s.scale):
                 columns = np.isfinite(search.error_rates[0]).mean()
                 if np.isclose(search.done, columns):
                     yield _under_way(table, search)
@@ -50,11 +69,9 @@ def tuning_map() -> Lab:
             "best": button("Best cell"),
         },
         state={"cell": (2, 4), "last": None},
-        presets={
-            "Too smooth": {"table": "Noisy moons", "cell": (2, 2)},
-            "Memorizing": {"table": "Noisy moons", "cell": (5, 6)},
-            "Grams against millimeters": {"scale": False, "cell": (2, 3)},
-        },
+        data=own,
+        edit=False,
+        presets=None if own else PRESETS,
         on_click={"map": pick, "best": pick_best},
         hint="Click a cell of the map to see its model.",
     )

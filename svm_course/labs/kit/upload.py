@@ -1,6 +1,7 @@
 """A button that uploads one file."""
 
 from pathlib import Path
+from typing import Any
 
 import anywidget
 import ipywidgets as widgets
@@ -16,3 +17,5 @@ class Upload(anywidget.AnyWidget, widgets.FileUpload):
 
     _esm = Path(__file__).with_suffix(".js").read_text("utf-8")
     most_bytes = traitlets.Int().tag(sync=True)
+    if widgets.FileUpload.value.read_only:  # In ipywidgets 7, the browser cannot set the value.
+        value: Any = traitlets.List().tag(sync=True, echo_update=False)
