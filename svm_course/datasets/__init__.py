@@ -20,7 +20,7 @@ from svm_course.datasets.shapes import (
     wave,
     xor,
 )
-from svm_course.tables.ambiguity import AmbiguityError
+from svm_course.tables.advice import AmbiguityError
 from svm_course.tables.sheet import Sheet, read_sheet, read_table
 from svm_course.tables.table import Table
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -79,13 +80,19 @@ def _thinned(table: Table, n: int) -> Table:
     return replace(table, X=table.X[rows], y=table.y[rows])
 
 
-def study_steps(table: Table) -> Iterator[Step]:
-    """Study a `prepared` table, one fold at a time, scaling inside each fold."""
+def study_steps(table: Table, balanced: bool = False) -> Iterator[Step]:
+    """Study a `prepared` table, one fold at a time, scaling inside each fold.
+
+    With `balanced`, all classes have the same total weight, both in training and in the score.
+    """
+    options: dict[str, Any] = {"scale": True}
+    if balanced:
+        options |= {"class_weight": "balanced", "scoring": "balanced_accuracy"}
     folds = min(FOLDS, int(np.unique(table.y, return_counts=True)[1].min()))
     sample, gammas = _thinned(table, TUNING_ROWS), [g / table.X.shape[1] for g in GAMMAS]
     share = 0.95 if sample is table else 0.6
-    for search in search_steps(sample.X, sample.y, CS, gammas, folds, scale=True):
+    for search in search_steps(sample.X, sample.y, CS, gammas, folds, **options):
         yield Step(share * search.done, search)
     best = [search.best_C], [search.best_gamma]
-    for final in search_steps(table.X, table.y, *best, folds, scale=True):
+    for final in search_steps(table.X, table.y, *best, folds, **options):
         yield Step(share + (1 - share) * final.done, search, final if final.done == 1 else None)

@@ -2,116 +2,117 @@
 
 import math
 import re
-from collections.abc import Callable
-from typing import Any
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import numpy as np
 
-# A workbook stores its numbers as such, so they need no decimal mark. All else is text.
-Cell = str | float
+Rows = dict[int, Sequence[str]]  # each filled row's cells, by the number that a spreadsheet shows
+MAX_CELLS, MAX_COLUMNS = 5_000_000, 100_000
+UNSAVED = "#FORMULA!"  # stands for a workbook's formula whose value was never saved
 
-MISSING = frozenset(
-    ["", "?", "-", "--", "–", "—", ".", "..", "na", "n/a", "n.a.", "<na>", "nan", "null", "\\n"]
-    + ["none", "missing", "#n/a", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!"]
-)
-
-_MINUS_SIGNS = str.maketrans("−–‐‑－", "-----")
-_UNIT = re.compile(r"[%$€£¥₹₩₽]")
-_DATE_OR_TIME = re.compile(
-    r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}([T ,].*)?|\d{4}-\d\d|\d{1,2}:\d\d(:[\d.]+)?( ?[ap]m)?"
-    r"|(\d{1,2}[-. ]+)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-. ]+\d[\d, ]*",
-    re.IGNORECASE,
-)
-_GROUP_MARKS = {".": r"[,'’\s]", ",": r"[.'’\s]"}
+# Blanks and dashes, what programs write for no value, and a spreadsheet's errors, such as #DIV/0!.
+is_missing = re.compile(
+    r"[-–—.?]*|(?i:<?n[/.]?a\.?>?|nan|null|none|missing|\\n|#n/a)|#N/?[A-Z]|#[A-Z/0]+[!?]|Err:\d+"
+).fullmatch
+is_date = re.compile(
+    r"\d{1,4}([-/. ])\w{1,9}\1\d{1,4}([T ,].*)?|\d{4}-\d\d|\d\d?:\d\d.{0,13}|\w+ \d\d?, \d{4}"
+).fullmatch
+# Dashes that stand for a minus sign, and the full-width forms of East Asian keyboards.
+_LOOKALIKES = dict.fromkeys(map(ord, "−–‐‑"), ord("-")) | {0xFEE0 + c: c for c in range(33, 127)}
+_DIGITS = str.maketrans("", "", "0123456789-+.,eE")
+_LETTER = re.compile(r"[^\W\deE]").search
 _PLAIN = {
-    mark: re.compile(rf"[-+]?+(?:[0-9]++[{mark}]?+[0-9]*+|[{mark}][0-9]++)(?:[eE][-+]?[0-9]+|)")
+    mark: re.compile(rf"[-+]?(?:[0-9]+[{mark}]?[0-9]*+|[{mark}][0-9]+)(?:[eE][-+]?[0-9]+)?")
     for mark in ".,"
 }
-# In cells joined by NUL, which no readable file holds.
-_NOT_PLAIN = {
-    mark: re.compile(rf"\0(?!{plain.pattern}\0|\Z)[^\0]*") for mark, plain in _PLAIN.items()
-}
-# Groups of three, or the Indian 12,34,567.
+# Digits in groups of three, or in the Indian way, as in 12,34,567.
 _GROUPED = {
-    mark: re.compile(
-        rf"[-+]?([1-9]\d{{0,2}}({group}\d{{3}})+|[1-9]\d?({group}\d\d)+{group}\d{{3}})([{mark}]\d*)?"
-    )
-    for mark, group in _GROUP_MARKS.items()
+    mark: re.compile(rf"[-+]?[1-9]\d?(\d?({gap}\d{{3}})+|({gap}\d\d)+{gap}\d{{3}})([{mark}]\d*)?")
+    for mark, gap in {".": r"[,'’\s]", ",": r"[.'’\s]"}.items()
 }
 
 
-def number(cell: Cell, decimal: str) -> float:
+class Stored(str):
+    """A number that a workbook stores as such, so that no decimal mark applies to it."""
+
+    __slots__ = ()
+
+
+def number(cell: str, decimal: str) -> float:
     """The cell's value if `decimal` is the decimal mark, or NaN. "12%" is 0.12, "($5)" is −5."""
-    if not isinstance(cell, str):
-        return cell
-    if _PLAIN[decimal].fullmatch(cell):
+    if _PLAIN[decimal].fullmatch(cell) or type(cell) is Stored:
         return float(cell.replace(",", "."))
-    text = cell.translate(_MINUS_SIGNS).removeprefix("'")
+    return math.nan if len(cell) > 40 or _LETTER(cell) else _formatted(cell, decimal)
+
+
+def numbers(cells: Sequence[str], decimal: str) -> np.ndarray:
+    """`number` of every cell. For speed, `float` reads each run of plain ones."""
+    text = "\0".join(cells)
+    if not re.search(r"\d", text):
+        return np.full(len(cells), np.nan)
+    # `float` would read 1_0 as 10, and knows no decimal comma. It is slow to refuse a blank.
+    plain = cells
+    if decimal == "," or "_" in text or "\0\0" in text:
+        text = text.replace(".", "?").replace(",", ".") if decimal == "," else text
+        plain = text.replace("_", "?").replace("\0\0", "\0nan\0").split("\0")
+    unread = iter(plain)
+    values: list[float] = []
+    while len(values) < len(cells):
+        try:
+            values.extend(map(float, unread))
+        except ValueError:
+            values.append(number(cells[len(values)], decimal))
+    return np.array(values)
+
+
+@lru_cache(4096)
+def _formatted(cell: str, decimal: str) -> float:
+    text = cell.translate(_LOOKALIKES).removeprefix("'")
     if sign := unit(text):
         before, _, after = text.partition(sign)
-        if before.strip("+-( ") and after.strip(") "):
-            return math.nan
-        text = before.strip() + after.strip()
+        text = "" if before.strip("+-( ") and after.strip(") ") else before.strip() + after.strip()
     if text.startswith("(") and text.endswith(")"):
         text = "-" + text[1:-1].strip()
     if _GROUPED[decimal].fullmatch(text):
-        text = re.sub(_GROUP_MARKS[decimal], "", text)
+        text = re.sub(rf"[^-\d{decimal}]", "", text)
     if not _PLAIN[decimal].fullmatch(text):
         return math.nan
     return float(text.replace(",", ".")) / (100 if sign == "%" else 1)
 
 
-def numbers(cells: np.ndarray, decimal: str) -> tuple[np.ndarray, bool]:
-    """`number` of every cell, and whether any has a `unit`. NumPy reads the plain ones at once."""
-    # A batch of this size stays in the processor's cache.
-    batches = (cells[start : start + 2000] for start in range(0, len(cells), 2000))
-    values = np.concatenate([_plain_numbers(batch, decimal) for batch in batches])
-    others = np.isnan(values)
-    values[others] = each(cells[others], lambda cell: number(cell, decimal), float)
-    return values, any(map(unit, set(cells[others])))
+def unit(cell: str) -> str:
+    """The cell's percent or currency sign, if any."""
+    others = dict.fromkeys(cell.translate(_DIGITS))
+    return next((c for c in others if c == "%" or unicodedata.category(c) == "Sc"), "")
 
 
-def _plain_numbers(cells: np.ndarray, decimal: str) -> np.ndarray:
-    """NaN for each cell that is more than digits with a sign, a decimal mark and an exponent."""
-    text = _NOT_PLAIN[decimal].sub("\0nan", "\0".join(["", *map(str, cells.tolist()), ""]))
-    return np.loadtxt([text[1:-1].replace(",", ".")], delimiter="\0", ndmin=1)
+def marks(cell: str) -> str:
+    """The decimal marks that make the cell a number: "." for 1.5, both for 1.234, none for "x"."""
+    return "".join(mark for mark in ".," if not math.isnan(number(cell, mark)))
 
 
-def each(cells: np.ndarray, function: Callable[[Any], Any], dtype: type = bool) -> np.ndarray:
-    """`function` of every cell, called once for each distinct one."""
-    results = {cell: function(cell) for cell in set(cells.tolist())}
-    return np.array([results[cell] for cell in cells.tolist()], dtype=dtype)
-
-
-def is_number(cell: Cell) -> bool:
-    """Is it a number with either decimal mark?"""
+def is_number(cell: str) -> bool:
     return not (math.isnan(number(cell, ".")) and math.isnan(number(cell, ",")))
 
 
-def decimal_shown(cell: Cell) -> str:
-    """The only decimal mark that makes the cell a number: "." for 1.5, but "" for 1.234 or 7."""
-    marks = [mark for mark in ".," if not math.isnan(number(cell, mark))]
-    return marks[0] if len(marks) == 1 else ""
-
-
-def unit(cell: Cell) -> str:
-    """The cell's percent or currency sign, if any."""
-    found = _UNIT.search(cell) if isinstance(cell, str) else None
-    return found[0] if found else ""
-
-
-def is_missing(cell: Cell) -> bool:
-    return isinstance(cell, str) and cell.casefold() in MISSING
-
-
-def is_date(cell: Cell) -> bool:
-    return isinstance(cell, str) and _DATE_OR_TIME.fullmatch(cell) is not None
-
-
-def is_word(cell: Cell) -> bool:
+def is_word(cell: str) -> bool:
     """Is it text that says something, rather than a number, a date or a gap?"""
-    return not (is_missing(cell) or is_number(cell) or is_date(cell))
+    return not (is_number(cell) or is_missing(cell) or is_date(cell))
 
 
-def as_text(cell: Cell) -> str:
-    return cell if isinstance(cell, str) else repr(float(cell)).removesuffix(".0")
+def filled(rows: Iterable[tuple[int, Sequence[str]]]) -> Rows:
+    """The rows that are not empty. One very wide row widens them all, so the area is limited."""
+    kept, width = {}, 1
+    for position, cells in rows:
+        if len(cells) > width:
+            width = len(cells)
+        if any(cells):
+            kept[position] = cells
+        if len(kept) * width > MAX_CELLS or position > MAX_CELLS or width > MAX_COLUMNS:
+            raise ValueError(
+                f"By row {position} the table spans more than the limit of {MAX_CELLS:,} cells "
+                f"or {MAX_COLUMNS:,} columns. Save a copy with fewer rows or columns."
+            )
+    return kept

@@ -1,42 +1,45 @@
-"""Tell what kind each column is, and read the numbers in it."""
+"""Read the numbers in each column, and tell what kind of column it is."""
 
-import math
 import re
 from collections import Counter
-from dataclasses import dataclass, field, replace
-from itertools import islice
-from typing import Literal
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice, zip_longest
 
 import numpy as np
 
-from svm_course.tables import cells as cell_says
-from svm_course.tables.ambiguity import AmbiguityError
-from svm_course.tables.cells import Cell
-from svm_course.tables.grid import Row
-from svm_course.tables.layout import Layout
-from svm_course.tables.names import fold
-
-Kind = Literal["numbers", "true/false", "identifiers", "dates", "text", "empty"]
-
-_TRUTH = {"true": 1.0, "false": 0.0}
-_THING = "(row|sample|case|record|obs|patient|subject|serial)"
-_IDENTIFIER = re.compile(
-    rf"(?i:(.*[ _.-])?id|id[ _.-].*|unnamed: [\d.]+|{_THING}[ _]?(id|number|num|no\.?))"
-    r"|.*[a-z](Id|ID)"
+from svm_course.tables.advice import AmbiguityError, Fix, advise
+from svm_course.tables.cells import (
+    UNSAVED,
+    Rows,
+    Stored,
+    is_date,
+    is_missing,
+    marks,
+    number,
+    numbers,
+    unit,
 )
-# These could name a measurement, so they count only above numbers that never repeat.
-_COUNTER = re.compile(rf"index|idx|#|n[or]\.?|n°|row ?names?|{_THING}")
-_DATE = re.compile(r"(.*[ _])?(date|timestamp)")
+from svm_course.tables.names import fold
+from svm_course.tables.summaries import count_examples
+
+FEWEST_IDS = 10  # Fewer measurements than this may well rise by chance.
+# Identifiers and dates that repeat or are shuffled look like measurements but for their heading.
+_ID = re.compile(r"(?i:(.*[ _.-])?id|id[ _.-].*|unnamed: [\d.]+)|.*[a-z](Id|ID)")
+_DATE = re.compile(r"(?i)(.*[ _])?(date|timestamp)")
+_TRUTH = {"true": 1.0, "false": 0.0}
+_MARKS = {"read decimal points": ".", "read decimal commas": ","}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Column:
-    """One column of a sheet. `problem` is the error that using it as a feature would raise."""
+    """One column of a sheet. `problem` is the error that using its `values` would raise."""
 
     name: str
-    kind: Kind
-    cells: np.ndarray = field(repr=False)
-    values: np.ndarray = field(repr=False)  # NaN where the cell is not a number.
+    rows: list[int] = field(repr=False)
+    cells: Sequence[str] = field(repr=False)
+    values: np.ndarray = field(repr=False)  # NaN where the cell is not a number
+    kind: str = "numbers"  # or true/false, identifiers, dates, text, mostly empty, empty
     problem: ValueError | None = None
     note: str = ""
 
@@ -45,160 +48,157 @@ class Column:
         """Does it become a feature unless the student says otherwise?"""
         return self.kind in ("numbers", "true/false")
 
+    @property
+    def leave_out(self) -> Fix:
+        return f"leave {self.name!r} out", "ignore", [self.name]
+
+    def quote(self, i: int) -> str:
+        return f"Row {self.rows[i]}, column {self.name!r}: {self.cells[i][:60]!r}"
+
 
 def read_columns(
-    layout: Layout, separator: str, decimal: str | None, missing: list[Cell]
-) -> tuple[Column, ...]:
-    """Every column that has a name or a cell. Cells equal to one of `missing` count as blank."""
-    blank = ("",) * len(layout.header)
-    block = np.array([row.cells + blank[len(row.cells) :] for row in layout.body], dtype=object)
-    shown = [decimal or _decimal_of(cells) for cells in block.T]
+    headings: list[str], body: Rows, separator: str, decimal: str | None, missing: list[str]
+) -> list[Column]:
+    """Every column that has a heading or a cell, without the summaries at its foot."""
+    block = list(zip_longest(*body.values(), fillvalue=""))
+    block += [("",) * len(body)] * (len(headings) - len(block))
+    has_units = unit("".join(map("".join, body.values())))
+    shown = [decimal or _decimal_shown(cells) for cells in block]
     # A column that does not show its decimal mark takes the one on which the others agree.
-    agreed = set(shown) - {""}
-    common = agreed.pop() if len(agreed) == 1 else ""
-    columns = []
-    for j, (name, cells) in enumerate(zip(_unique(layout.header), block.T, strict=True)):
-        if layout.header[j] or (cells != "").any():
-            mark = shown[j] or common
-            column = _read_column(name, cells, layout.body, mark or ".", missing)
-            if not mark:
-                column = _with_decimal_doubt(column, layout.body, separator)
-            elif not decimal:
-                column = _with_grouping_doubt(column, layout.body, mark)
-            leading = not any(layout.header[: j + 1]) and any(layout.header)
-            columns.append(_with_role(column, layout.header[j], leading))
-    return tuple(columns)
+    agreed = "".join(set(shown)) if len(set(shown) - {""}) == 1 else ""
+    parsed = [
+        (cells, numbers(cells, mark or agreed or "."))
+        for cells, mark in zip(block, shown, strict=True)
+    ]
+    with np.errstate(all="ignore"):
+        rows = list(body)[: count_examples(parsed, len(body))]
+    counts, columns, sizes = Counter(headings), [], []
+    for j, (heading, (cells, values)) in enumerate(zip(headings, parsed, strict=False)):
+        if heading or any(cells):
+            name = f"{heading} (column {j + 1})" if counts[heading] > 1 else heading
+            name = name if heading else f"column {j + 1}"
+            column = Column(name, rows, cells[: len(rows)], values[: len(rows)])
+            sizes.append(_classify(column, missing))
+            if column.kind == "numbers" and not column.problem:
+                if has_units:
+                    _check_units(column)
+                if not decimal:
+                    _check_decimal(column, shown[j] or agreed, separator)
+            if column.kind == "numbers" and not column.problem:
+                _find_role(column, body, any(headings) and not any(headings[: j + 1]))
+            columns.append(column)
+    # The fullest column may be a list of names that runs on past the data, so the next one counts.
+    for column, size in zip(columns, sizes, strict=True):
+        if column.is_feature and 2 * size < sorted(sizes)[-2:][0]:
+            column.kind = "mostly empty"
+    return columns
 
 
-def _unique(header: list[str]) -> list[str]:
-    names = [name or f"column {j}" for j, name in enumerate(header, 1)]
-    counts = Counter(names)
-    return [f"{name} (column {j})" if counts[name] > 1 else name for j, name in enumerate(names, 1)]
+def _marked(cells: Sequence[str], among: Iterable[int]) -> Iterator[int]:
+    """The positions of the cells that were typed with a point or a comma."""
+    if "." in cells[0] or "." in (text := "".join(cells)) or "," in text:
+        for i in among:
+            if type(cell := cells[i]) is not Stored and ("." in cell or "," in cell):
+                yield i
 
 
-def _has_mark(cell: Cell) -> bool:
-    return isinstance(cell, str) and ("." in cell or "," in cell)
-
-
-def _decimal_of(cells: np.ndarray) -> str:
-    """The decimal mark that a column of numbers shows most often, or "" if it shows none."""
-    sample = list(islice((cell for cell in cells if not cell_says.is_missing(cell)), 100))
-    if 2 * sum(map(cell_says.is_number, sample)) < len(sample):
-        return ""
-    marks = filter(None, map(cell_says.decimal_shown, filter(_has_mark, cells)))
-    votes = Counter(islice(marks, 25))
+def _decimal_shown(cells: Sequence[str]) -> str:
+    """The decimal mark that most of a column's cells need, or "" if none needs one."""
+    readings = (marks(cells[i]) for i in _marked(cells, range(len(cells))))
+    votes = Counter(islice((reading for reading in readings if reading != ".,"), 11))
     return max(votes, key=votes.__getitem__, default="")
 
 
-def _read_column(
-    name: str, cells: np.ndarray, rows: list[Row], decimal: str, missing: list[Cell]
-) -> Column:
-    values, has_units = cell_says.numbers(cells, decimal)
+def _classify(column: Column, missing: list[str]) -> int:
+    """Set the column's kind by its cells, and return how many of them hold something."""
     if missing:
-        declared = cell_says.each(cells, lambda cell: fold(cell) in missing)
-        declared |= np.isin(values, [cell_says.number(cell, ".") for cell in missing])
-        cells, values = np.where(declared, "", cells), np.where(declared, np.nan, values)
-    unread = np.flatnonzero(~np.isfinite(values))
-    strays = unread[~cell_says.each(cells[unread], cell_says.is_missing)].tolist()
-    numbers = np.isfinite(values).sum()
+        declared = {cell for cell in set(column.cells) if fold(cell) in missing}
+        blank = np.isin(column.values, [number(cell, ".") for cell in missing])
+        blank |= [cell in declared for cell in column.cells]
+        column.cells = ["" if gap else c for gap, c in zip(blank, column.cells, strict=True)]
+        column.values[blank] = np.nan
+    cells, read = column.cells, np.isfinite(column.values)
+    strays = [i for i in np.flatnonzero(~read).tolist() if not is_missing(cells[i])]
+    sample = [cells[i] for i in strays[:200]]
+    if not read.all() and UNSAVED in cells:
+        fact = (
+            f"Row {column.rows[cells.index(UNSAVED)]}, column {column.name!r} holds a formula with "
+            "no saved value. Open the workbook in a spreadsheet, and save it again."
+        )
+        column.problem = ValueError(advise(fact, column.leave_out))
+        return len(cells)
     if not strays:
-        problem = _mixed_units(name, cells, values, rows) if has_units else None
-        return Column(name, "numbers" if numbers else "empty", cells, values, problem)
-    if not numbers and {fold(cell) for cell in set(cells[strays])} <= _TRUTH.keys():
-        values = cell_says.each(cells, lambda cell: _TRUTH.get(fold(cell), math.nan), float)
-        return Column(name, "true/false", cells, values, note=f"In {name!r}, true is 1, false 0.")
-    # Numbers with the other decimal mark are typos too, not signs that the column is text.
-    wordy = np.mean(~cell_says.each(cells[strays[:1000]], cell_says.is_number))
-    kind: Kind = "numbers"
-    if 2 * wordy * len(strays) > numbers + len(strays):
-        kind = "dates" if all(map(cell_says.is_date, cells[strays[:10]])) else "text"
-    return Column(name, kind, cells, values, _typo(name, cells, rows, strays, decimal))
+        column.kind = "numbers" if read.any() else "empty"
+    elif not read.any() and all(cells[i].casefold() in _TRUTH for i in strays):
+        column.values[strays] = [_TRUTH[cells[i].casefold()] for i in strays]
+        column.kind, column.note = "true/false", f"In {column.name!r}, true is 1, false 0."
+    else:
+        # A number with the other decimal mark is a typo, not a sign that the column is text.
+        if 2 * len(strays) * np.mean([not marks(c) for c in sample]) > read.sum() + len(strays):
+            column.kind = "dates" if all(map(is_date, sample[:10])) else "text"
+        detail = " with this column's decimal mark" if marks(sample[0]) else ""
+        more = f" ({len(strays):,} such cells in all)" if len(strays) > 1 else ""
+        fact = f"{column.quote(strays[0])} is not a number{detail}{more}. Correct the file."
+        skip = f"count {sample[0][:60]!r} as missing", "missing", [*missing, sample[0][:200]]
+        column.problem = ValueError(advise(fact, skip, column.leave_out))
+    return int(read.sum()) + len(strays)
 
 
-def _where(name: str, cells: np.ndarray, rows: list[Row], i: int) -> str:
-    return f"Row {rows[i]}, column {name!r}: {cell_says.as_text(cells[i])[:60]!r}"
-
-
-def _typo(
-    name: str, cells: np.ndarray, rows: list[Row], strays: list[int], decimal: str
-) -> ValueError:
-    other_mark = cell_says.decimal_shown(cells[strays[0]])
-    detail = f" with {decimal!r} as the decimal mark" if other_mark else ""
-    more = f" ({len(strays):,} such cells in all)" if len(strays) > 1 else ""
-    return ValueError(
-        f"{_where(name, cells, rows, strays[0])} is not a number{detail}{more}. Correct the cell, "
-        f"list it in missing=[...], or leave the column out with ignore=[{name!r}]."
-    )
-
-
-def _mixed_units(
-    name: str, cells: np.ndarray, values: np.ndarray, rows: list[Row]
-) -> ValueError | None:
+def _check_units(column: Column) -> None:
     """5 beside $5 is dollars, but 5 beside 5% could be 500%, and €5 is not $5."""
-    units = {i: cell_says.unit(cells[i]) for i in np.flatnonzero(np.nan_to_num(values)).tolist()}
-    if "%" not in units.values():
-        units = {i: unit for i, unit in units.items() if unit}
-    ranked = [unit for unit, _ in Counter(units.values()).most_common()]
-    if len(ranked) < 2:
-        return None
-    usual, odd = (next(i for i in units if units[i] == unit) for unit in ranked[:2])
-    return ValueError(
-        f"{_where(name, cells, rows, odd)} is not in the same unit as {cells[usual]!r} in row "
-        f"{rows[usual]}. Write the whole column in one unit."
-    )
+    if not unit("".join(column.cells)):
+        return
+    nonzero = np.flatnonzero(np.nan_to_num(column.values)).tolist()
+    units = {i: unit(column.cells[i]) for i in nonzero}
+    counts = Counter(sign for sign in units.values() if sign)
+    counts = Counter(units.values()) if "%" in counts else counts
+    if len(counts) > 1:
+        usual, odd = (next(i for i in units if units[i] == u) for u, _ in counts.most_common(2))
+        fact = f"{column.quote(odd)} is not in the unit of {column.cells[usual]!r}. Use one unit."
+        column.problem = ValueError(advise(fact, column.leave_out))
 
 
-def _with_decimal_doubt(column: Column, rows: list[Row], separator: str) -> Column:
-    """Name the doubt in 1.234 or 1,234 when nothing in the file shows the decimal mark."""
-    marked = cell_says.each(column.cells, _has_mark)
-    doubtful = np.flatnonzero(marked & np.isfinite(column.values)).tolist()
-    if column.problem or not doubtful:
-        return column
-    if separator == "," and not any("," in column.cells[i] for i in doubtful):
-        where = _where(column.name, column.cells, rows, doubtful[0])
-        note = f"{where} has a decimal point, as commas divide the cells. If not, pass decimal=','."
-        return replace(column, note=note)
-    cell = column.cells[doubtful[0]]
-    point, comma = (cell_says.as_text(cell_says.number(cell, mark)) for mark in ".,")
-    doubt = (
-        f"{_where(column.name, column.cells, rows, doubtful[0])} is {point} if the decimal mark "
-        f"is a point and {comma} if it is a comma, and the file does not show which."
-    )
-    return replace(column, problem=AmbiguityError(doubt, "decimal", ".,"))
+def _check_decimal(column: Column, mark: str, separator: str) -> None:
+    """Ask about a cell such as 1.234, unless the file shows what its mark means."""
+    other, values = "." if mark == "," else ",", column.values
+    suspects = np.flatnonzero(np.abs(values) >= 1000 if mark else np.isfinite(values)).tolist()
+    marked = list(_marked(column.cells, suspects)) if suspects else []
+    grouped = [i for i in marked if other in column.cells[i]]
+    if not mark and marked and separator == "," and not grouped:
+        fact = f"{column.quote(marked[0])} has a decimal point, as commas divide the cells."
+        column.note = advise(fact, ("read decimal commas", "decimal", ","))
+    elif not mark and marked:
+        point, comma = (f"{number(column.cells[marked[0]], m):.15g}" for m in ".,")
+        doubt = f"{column.quote(marked[0])} is {point} with a decimal point, {comma} with a comma."
+        column.problem = AmbiguityError(doubt, "decimal", _MARKS)
+    # Among 1,5 and 3,25, the cell 2.500 is as likely a slip of the mark as it is 2500.
+    elif (
+        grouped and (values % 1 > 0).any() and all(marks(column.cells[i]) == ".," for i in grouped)
+    ):
+        doubt = (
+            f"{column.quote(grouped[0])} is {values[grouped[0]]:.15g} if {other!r} marks "
+            f"thousands, but it may be a typo for {mark!r}. Correct the file if so."
+        )
+        column.problem = AmbiguityError(doubt, "decimal", {"read it as thousands": mark})
 
 
-def _with_grouping_doubt(column: Column, rows: list[Row], decimal: str) -> Column:
-    """Among 1,5 and 3,25, the cell 2.500 is as likely a slip of the mark as it is 2500."""
-    if column.problem or not (column.values > np.floor(column.values)).any():
-        return column
-    other = "," if decimal == "." else "."
-    large = np.flatnonzero(np.abs(column.values) >= 1000).tolist()
-    grouped = [i for i in large if isinstance(column.cells[i], str) and other in column.cells[i]]
-    if not grouped or any(cell_says.decimal_shown(column.cells[i]) for i in grouped):
-        return column
-    doubt = (
-        f"{_where(column.name, column.cells, rows, grouped[0])} is "
-        f"{cell_says.as_text(column.values[grouped[0]])} if {other!r} marks thousands, but it may "
-        f"be a typo for {decimal!r}. Correct the cell if so. Is it right as it stands?"
-    )
-    return replace(column, problem=AmbiguityError(doubt, "decimal", decimal))
-
-
-def _with_role(column: Column, heading: str, leading: bool) -> Column:
+def _find_role(column: Column, body: Rows, names_rows: bool) -> None:
     """Some numbers are no measurement. An id in a file sorted by class gives the label away."""
-    if column.kind != "numbers":
-        return column
-    known = column.values[np.isfinite(column.values)]
-    if not heading and not leading and 2 * len(known) < len(column.values):
-        return replace(column, kind="empty")
-    if (known > np.floor(known)).any():
-        return column
-    counter = _COUNTER.fullmatch(fold(heading)) and len(np.unique(known)) == len(known)
-    if leading or counter or _IDENTIFIER.fullmatch(heading):
-        return replace(column, kind="identifiers")
-    if _DATE.fullmatch(fold(heading)):
-        return replace(column, kind="dates")
-    if len(known) >= 20 and (np.diff(known) == 1).all():
-        advice = f"If it is no measurement, pass ignore=[{column.name!r}]."
-        return replace(column, note=f"{column.name!r} counts up row by row. {advice}")
-    return column
+    known = np.isfinite(column.values)
+    x = column.values[known]
+    n, rises, falls = len(x), np.sum(x[1:] > x[:-1]), np.sum(x[1:] < x[:-1])
+    if not (x % 1).any():
+        distinct = len(np.unique(x))
+        # A row that was pasted twice is no repeat.
+        rows = (tuple(body[k]) for k, has in zip(column.rows, known, strict=True) if has)
+        unique = n >= FEWEST_IDS and distinct > 0.9 * n and distinct == len(set(rows))
+        # About n²/2 pairs of measurements each have a chance of 1 in the range to be equal.
+        crowded = n * n / 2 > 10 * (x.max() - x.min() + 1)
+        in_order = max(rises, falls) >= 0.9 * (n - 1)
+        if names_rows or _ID.fullmatch(column.name) or (unique and (in_order or crowded)):
+            column.kind = "identifiers"
+        elif _DATE.fullmatch(column.name):
+            column.kind = "dates"
+    if column.is_feature and min(rises, falls) == 0 and rises + falls >= FEWEST_IDS:
+        fact = f"The rows are in the order of {column.name!r}. Is it a measurement, or a counter?"
+        column.note = column.note or advise(fact, column.leave_out)

@@ -57,7 +57,11 @@ def as_names(names: Names) -> list[Any]:
 
 def find_all(wanted: Names, names: Sequence[object], what: str) -> list[int]:
     """The positions of one or several names, in the order asked for."""
-    found = [find(name, names, what) for name in as_names(wanted)]
+    exact = {name: i for i, name in enumerate(names)}  # A wide table has too many to search.
+    found = [
+        exact[n] if isinstance(n, str) and n in exact else find(n, names, what)
+        for n in as_names(wanted)
+    ]
     if not found:
         raise ValueError(f"Name at least one {what}. Choose from {listing(names, 100)}.")
     if len(set(found)) < len(found):

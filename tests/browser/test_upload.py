@@ -69,7 +69,7 @@ def test_an_ambiguity_is_settled_from_a_menu(lab):
     upload(lab, "marks.tsv", "\n".join(["u\tkind", *rows]).encode(), "marks.tsv")
     lab.choose("Label", "kind")
     assert "decimal" in lab.notice()
-    lab.choose("Read it with", "decimal=','")
+    lab.choose("Reading", "read decimal commas")
     assert error(lab) == 0 and lab.notebook.evaluate("float(lab.state.table.X[0, 0])") == 1.1
 
 

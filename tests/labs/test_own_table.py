@@ -7,6 +7,7 @@ from html import escape, unescape
 import numpy as np
 import openpyxl
 import pytest
+from sklearn.decomposition import PCA
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -14,6 +15,7 @@ from sklearn.svm import SVC
 
 from svm_course import datasets, labs
 from svm_course.drawing import Fill, static
+from svm_course.labs.in_practice.table_pictures import flattened
 from svm_course.selection import whole_table
 
 MEASUREMENTS = ("bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g")
@@ -115,7 +117,7 @@ def test_rows_past_the_limit_are_sampled_and_the_reader_is_told(monkeypatch):
         (csv({"a": 9, "b": 1}), "two classes with at least two rows"),
         (csv({"a": 9}), "needs two classes"),
         (b"u,kind\n1,a\n1,a\n1,b\n1,b", "same in every row"),
-        (b"note,kind\nx,a\ny,a\nz,b\nw,b", "No column of numbers"),
+        (b"note,kind\nx,a\ny,a\nz,b\nw,b", "choose at least one column"),
     ],
     ids=["many", "lone", "one", "constant", "text"],
 )
@@ -180,20 +182,83 @@ def test_names_appear_as_typed_in_the_notes_and_in_matplotlib():
     assert not any(t.get_parse_math() for t in texts) and lab.scene.export("png")
 
 
-def test_a_note_says_where_its_option_goes_and_the_option_works_there():
+def test_a_note_is_followed_from_the_menu_or_in_the_call():
     content = csv({"a": 8, "b": 8, "n/a": 8})
-    assert "labs.your_table(missing_labels=" in notes(studied(content))
+    lab = studied(content)
+    assert "Under Reading" in notes(lab) and "missing_labels" not in notes(lab)
+    lab.set(answer=[])
+    assert error(lab) < 5 and lab.state.table.classes == ("a", "b", "n/a")
     lab = labs.your_table(missing_labels=[])
     assert "Press Upload" in lab.scene.notice
     upload(lab, content)
     lab.set(label="kind")
     assert error(lab) < 5 and lab.state.table.classes == ("a", "b", "n/a")
-    assert "your_table" not in notes(lab)
 
 
-def test_a_refusal_says_how_to_follow_its_advice_in_the_lab():
-    notice = studied(csv({"a": 8, "b": 8}) + b"\nabsent,6.2,b").scene.notice
-    assert "under Columns" in notice and "labs.your_table(missing=" in notice
+def test_a_refusal_gives_advice_in_the_labs_own_controls():
+    lab = studied(csv({"a": 8, "b": 8}) + b"\nabsent,6.2,b\n0.1,lost,a")
+    assert "under Columns" in lab.scene.notice and "=" not in lab.scene.notice
+    lab.set(answer=["absent"])
+    lab.set(answer=["absent", "lost"])
+    assert error(lab) < 5 and "using 16 of 18 rows" in notes(lab)
+
+
+def test_options_belong_to_the_file_that_they_were_given_for(tmp_path):
+    first = csv({"a": 8, "b": 8}, ["u", "calls", "w"])
+    (tmp_path / "first.csv").write_bytes(first)
+    started = labs.your_table(tmp_path / "first.csv", "kind", ignore=["calls"])
+    waiting = labs.your_table(label="kind", ignore=["calls"])
+    upload(waiting, first, "first.csv")
+    for lab in (started, waiting):
+        assert lab.state.table.feature_names == ("u", "w")
+        lab.set(columns=("calls",))
+        assert lab.state.table.feature_names == ("calls",)
+        upload(lab, csv({"a": 8, "b": 8}), "other.csv")
+        lab.set(label="kind")
+        assert error(lab) < 5
+        upload(lab, first, "first.csv")
+        assert lab.state.table.feature_names == ("u", "w")
+
+
+def test_features_in_the_call_may_be_categories_and_reset_returns_to_them():
+    with datasets.penguins_csv().open("rb") as file:
+        lab = labs.your_table(file, label="species", features=["island", "bill length mm"])
+    lab.set(columns=MEASUREMENTS)
+    lab.reset()
+    islands = [f"island = {name}" for name in ("Biscoe", "Dream", "Torgersen")]
+    assert lab.state.table.feature_names == (*islands, "bill_length_mm") and error(lab) < 8
+
+
+def test_a_misspelled_name_or_path_in_the_call_leaves_the_lab_usable():
+    lab = labs.your_table(csv({"a": 8, "b": 8}), "knid")
+    assert "Did you mean 'kind'" in lab.scene.notice
+    lab.set(label="kind")
+    assert error(lab) < 5
+    lab = labs.your_table("nowhere.csv", "kind")
+    assert "no file" in lab.scene.notice
+    upload(lab, b"-1 1:1\n-1 1:2\n+1 1:7\n+1 1:9\n")
+    assert error(lab) == 0
+
+
+def test_noise_gets_no_green_light_from_its_ids():
+    rng = np.random.default_rng(1)
+    rows = [f"{500 + 3 * i},{rng.normal():.2f},{'ab'[i // 30]}" for i in range(60)]
+    lab = studied("\n".join(["Matrikel,u,kind", *rows]).encode())
+    assert lab.scene.readouts["cross-validated error"][1] is False
+    assert "Matrikel (identifiers)" in notes(lab)
+
+
+def test_many_classes_each_get_a_row_and_a_number():
+    scene = studied(csv({f"class {k:02}": 2 for k in range(22)})).scene
+    confusion = scene.panels[1]
+    assert confusion.y.named_ticks[21] == "class 21  (22)" and confusion.x.named_ticks[21] == "22"
+    assert scene.height > 22 * 17
+
+
+def test_the_projection_is_that_of_scikit_learn_for_long_and_wide_tables():
+    for table in (datasets.wine(), datasets.wine().sample(8)):
+        expected = PCA(2).fit_transform(table.standardized().X)
+        assert np.abs(flattened(table)[0]) == pytest.approx(np.abs(expected))
 
 
 def test_a_wide_frame_of_numbered_columns_keeps_its_header():
@@ -201,10 +266,14 @@ def test_a_wide_frame_of_numbered_columns_keeps_its_header():
     assert lab.state.table.X.shape == (12, 120)
 
 
-def test_a_class_that_is_never_predicted_is_named():
-    rows = [f"{i % 10},{'rare' if i < 5 else 'common'}" for i in range(100)]
-    assert "predicted to be 'rare'" in notes(studied("\n".join(["u,kind", *rows]).encode()))
-    assert "predicted to be" not in notes(studied(csv({"a": 8, "b": 8})))
+def test_a_rare_class_is_named_when_missed_and_found_when_tuned_for():
+    rows = [f"{i % 10 * (i >= 10)},{'rare' if i < 10 else 'common'}" for i in range(200)]
+    lab = studied("\n".join(["u,kind", *rows]).encode())
+    assert "Most rows of 'rare' were missed" in notes(lab)
+    assert lab.scene.readouts["recall"][0] == "rare 0%, common 100%"
+    lab.set(balanced=True)
+    assert lab.finish().readouts["recall"][0] == "common 90%, rare 100%"
+    assert lab.scene.readouts["balanced accuracy"] == ("95.0%", True) and "missed" not in notes(lab)
 
 
 def test_a_survey_question_is_cut_short_on_its_axis():

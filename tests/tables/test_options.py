@@ -56,7 +56,8 @@ def test_the_encoding_given_is_used(encoding):
         ({"header_row": 9}, "no filled row"),
         ({"encoding": "klingon"}, "not klingon text"),
         ({"features": ["x", "label"]}, "cannot be a feature too"),
-        ({"features": "town"}, "Row 2, column 'town': 'Ulm' is not a number"),
+        ({"features": "day"}, "Row 2, column 'day': '2024-01-02' is not a number"),
+        ({"label": None}, "Name the column to predict"),
         ({"features": "none"}, "Every row lacks a value"),
         ({"ignore": ["x", "y", "ok"]}, "No column of numbers"),
         ({"label": "town"}, "needs two classes"),
@@ -74,4 +75,4 @@ def test_a_sheet_shows_the_kinds_and_a_table_tells_what_it_left_out():
     table = sheet.table("label")
     assert table.X.tolist() == [[1.5, 5, 1], [3, 7, 1]]
     assert "'id' (identifiers), 'day' (dates), 'town' (text), 'none' (empty)" in table.notes[0]
-    assert table.notes[-1] == "Left out row 3 for missing values in 'y' (1)."
+    assert "Left out row 3 for missing values in 'y' (1)." in table.notes

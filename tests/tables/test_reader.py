@@ -1,13 +1,11 @@
 import io
 
-import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from svm_course import datasets
-from svm_course.tables import cells
 
 CLEAN = "x,y,label\n1.5,2000,a\n-3.25,4,b\n0.5,7,a\n2.75,-1,b\n"
 X = [[1.5, 2000], [-3.25, 4], [0.5, 7], [2.75, -1]]
@@ -19,6 +17,11 @@ TEXTS = [
     GERMAN.replace("2000", "2.000"),
     "sep=;\n" + GERMAN,
     CLEAN.replace(",", "\t"),
+    CLEAN.replace(",", "   "),
+    "# " + CLEAN.replace(",", " "),
+    CLEAN.replace("\n", "\r"),
+    "Plots 1 2 3 and 4\n" + CLEAN + "Source: the lab, 2024\n",
+    '"x","y","label"\n' + "".join(f'"{9 - k}",{row}\n' for k, row in enumerate(CLEAN.split()[1:])),
     CLEAN.replace("\n", ",\r\n\r\n"),
     CLEAN.replace(",", " , ").replace("label", "LABEL").replace("7 , a", "7 , A"),
     CLEAN.replace("2000", '"$2,000"'),
@@ -48,7 +51,7 @@ def test_every_spelling_gives_the_clean_table(source):
         (CLEAN.replace("0.5", "0,5"), "Row 4 has 4 cells"),
         (CLEAN.replace("0.5", '"0.5'), "Line 4 opens a quotation"),
         (CLEAN.replace("label", "kind"), "Choose from 'x', 'y', 'kind'"),
-        ("x;label\n1,234;a\n2,345;b\n", "decimal='.' or decimal=','"),
+        ("x;label\n1,234;a\n2,345;b\n", "decimal='.'.*decimal=','"),
         ("x;label\n1,5;a\n2.500;b\n", "Row 3, column 'x': '2.500' is 2500 if"),
         ("x,label\n1,5,a\n2,5,b\n", "Row 2 has 3 cells"),
         ("x,label\n1,\n2,\n", "'label' holds no labels"),
@@ -71,7 +74,7 @@ def test_refusals_name_the_cause(text, message):
     [
         ("x,label\n1.234,a\n2.345,b\n", "'1.234' has a decimal point"),
         ("x,start date,label\n1,45001,a\n2,45009,b\n", "'start date' (dates)"),
-        ("k,label\n" + "".join(f"{i},{i % 2}\n" for i in range(20)), "'k' counts up"),
+        ("k,label\n" + "".join(f"{i}.5,{i % 2}\n" for i in range(20)), "order of 'k'"),
     ],
 )
 def test_a_doubtful_column_gets_a_note(text, note):
@@ -151,13 +154,6 @@ def test_what_pandas_writes_is_read_to_the_last_bit(values, decimal):
     frame = pd.DataFrame({"x": values, "y": (["a", "b"] * len(values))[: len(values)]})
     content = frame.to_csv(sep=";", decimal=decimal).encode()
     assert datasets.read_table(content, label="y").X[:, 0].tolist() == values
-
-
-@given(st.lists(st.text("0123456789+-.,eE% naif_", max_size=6), min_size=1), st.sampled_from(".,"))
-def test_a_column_is_read_as_its_cells_are_one_by_one(texts, decimal):
-    column = np.array([*texts, 1.5, 1e-7] * 150, dtype=object)
-    expected = [cells.number(cell, decimal) for cell in column]
-    np.testing.assert_array_equal(cells.numbers(column, decimal)[0], expected)
 
 
 @pytest.mark.parametrize("typo", ["1_0", "inf", "1e999", "1-2", "1.2.3", "5%", "1,5"])

@@ -8,17 +8,19 @@ from svm_course import drawing as draw
 from svm_course import plots
 from svm_course.datasets import Table
 from svm_course.drawing import Panel, Scene, Status
-from svm_course.drawing.classifier import marker_size
+from svm_course.drawing.classifier import class_names, marker_size
 from svm_course.models.multiclass import Multiclass
-from svm_course.selection.validation import GridSearch
+from svm_course.selection.validation import CrossValidation, GridSearch
 from svm_course.selection.whole_table import Step
 
 HEIGHT = 290
+ROW_HEIGHT = 17  # the pixels that a class needs in the confusion matrix
+MOST_NAMED = 8  # the most classes whose names fit under the confusion matrix
 
 
 def flattened(table: Table) -> tuple[np.ndarray, dict[str, Any]]:
     """A place in the plane for each row, and the options for a panel that shows it."""
-    names = [name if len(name) <= 36 else f"{name[:35]}…" for name in table.feature_names]
+    names = [_short(name, 36) for name in table.feature_names]
     if len(names) == 2:
         return table.X, {"xlabel": names[0], "ylabel": names[1]}
     if len(names) == 1:
@@ -76,9 +78,7 @@ def _regions(final: GridSearch, columns: int) -> Any:
 
 def result(table: Table, final: GridSearch, xy: np.ndarray, axes: dict[str, Any]) -> Scene:
     """The rows with their held-out mistakes, beside the confusion matrix."""
-    held_out = final.best
-    counts = held_out.confusion
-    guessing = (len(table.y) - counts.sum(axis=1).max()) / len(table.y)
+    held_out, count = final.best, len(table.classes)
     size = 1.45 * marker_size(len(xy)) + 1
     picture = Panel(
         _regions(final, table.X.shape[1]),
@@ -86,13 +86,73 @@ def result(table: Table, final: GridSearch, xy: np.ndarray, axes: dict[str, Any]
         draw.rings(xy[held_out.mistakes], size=size, color="bad", label="wrong when held out"),
         **axes,
     )
-    folds, error = len(held_out.fold_error_rates), held_out.error_rate
-    readouts = {
-        "cross-validated error": Status(error < guessing, f"{error:.1%}"),
-        "error of guessing the largest class": f"{guessing:.1%}",
-        "C": final.best_C,
-        "gamma": final.best_gamma,
-    }
-    confusion = plots.confusion(counts, table.classes, title=f"Held out, in {folds} folds")
+    readouts = _scores(held_out) | {"C": final.best_C, "gamma": final.best_gamma}
     alt = f"The rows of {table.name} by class, and their cross-validated confusion matrix."
-    return Scene(picture, *confusion.panels, alt=alt, readouts=readouts, height=HEIGHT)
+    height = max(HEIGHT, 90 + ROW_HEIGHT * count)
+    return Scene(picture, _confusion(held_out), alt=alt, readouts=readouts, height=height)
+
+
+def _scores(held_out: CrossValidation) -> dict[str, Any]:
+    """The error and the recalls. The light is green if the tuned score clearly beats guessing."""
+    sizes, recall = held_out.confusion.sum(axis=1), held_out.recall
+    n, count = sizes.sum(), len(sizes)
+    guessing = 1 - sizes.max() / n
+    error: Any = f"{held_out.error_rate:.1%}"
+    balanced: Any = f"{held_out.balanced_accuracy:.1%}"
+    # The best of many models beats guessing by luck, so it must win by two standard errors.
+    if held_out.scoring == "accuracy":
+        luck = 2 * np.sqrt(guessing * (1 - guessing) / n)
+        error = Status(held_out.error_rate < guessing - luck or not held_out.errors, error)
+        baseline = {"error of guessing the largest class": f"{guessing:.1%}"}
+    else:
+        luck = 2 * np.sqrt((count - 1) * np.sum(1 / sizes)) / count**2
+        balanced = Status(held_out.score > 1 / count + luck or not held_out.errors, balanced)
+        baseline = {"balanced accuracy of guessing": f"{1 / count:.1%}"}
+    worst = sorted(recall, key=recall.__getitem__)[:3]
+    recalls = ", ".join(f"{_short(str(name), 16)} {recall[name]:.0%}" for name in worst)
+    return {
+        "cross-validated error": error,
+        "recall" if count <= 3 else "lowest recalls": recalls,
+        "balanced accuracy": balanced,
+        **baseline,
+    }
+
+
+def _confusion(held_out: CrossValidation) -> Panel:
+    """The confusion matrix, with each class's recall at the end of its row.
+
+    Many names do not fit side by side, so then the classes are numbered, and the columns show
+    only the numbers.
+    """
+    counts, count = held_out.confusion, len(held_out.classes)
+    names = [_short(name, 20) for name in class_names(held_out.classes)]
+    rows = columns = names
+    if count > MOST_NAMED:
+        rows = [f"{name}  ({k})" for k, name in enumerate(names, 1)]
+        columns = [str(k) for k in range(1, count + 1)]
+    true, predicted = np.nonzero(counts)
+    wrong, edge = true != predicted, count - 0.5 + max(0.8, count / 8)
+    size = min(13, 620 / (count + 2) / max(2, len(str(counts.max()))))
+    hover = {"true": np.repeat(names, count), "predicted": names * count, "count": counts}
+    recalls = [f"{share:.0%}" for share in held_out.recall.values()]
+    return draw.matrix_panel(
+        draw.image(np.zeros(counts.shape), ramp="gray", hover=hover),
+        [
+            draw.bars(predicted[cells], 1, width=1, base=true[cells] - 0.5, color=c, opacity=0.25)
+            for cells, c in ((~wrong, "muted"), (wrong, "bad"))
+        ],
+        draw.Text(np.c_[predicted, true], counts[true, predicted], size=size, halo=False),
+        draw.Text([((count - 0.5 + edge) / 2, k) for k in range(count)], recalls, size=12),
+        rows=rows,
+        columns=columns,
+        xlim=(-0.5, edge),
+        equal=False,
+        width=1 if count <= MOST_NAMED else 1.8,
+        xlabel="predicted class",
+        ylabel="true class",
+        title=f"Held out in {len(held_out.fold_error_rates)} folds, with each class's recall",
+    )
+
+
+def _short(name: str, most: int) -> str:
+    return name if len(name) <= most else f"{name[: most - 1]}…"
