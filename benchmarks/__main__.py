@@ -6,7 +6,18 @@ import os
 from threadpoolctl import threadpool_limits
 
 import svm_course as svm
-from benchmarks import alone, controls, equivalents, labs, programs, scale, soak, solver, tables
+from benchmarks import (
+    alone,
+    controls,
+    equivalents,
+    grading,
+    labs,
+    programs,
+    scale,
+    soak,
+    solver,
+    tables,
+)
 
 SECTIONS = {
     "fit": solver.fit,
@@ -20,6 +31,7 @@ SECTIONS = {
     "programs": programs.programs,
     "alone": alone.alone,
     "tables": tables.tables,
+    "grading": grading.grading,
     "scale": scale.scale,
     "controls": controls.controls,
     "browser": lambda seed: labs.main(),

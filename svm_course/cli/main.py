@@ -7,7 +7,7 @@ import os
 import sys
 from pathlib import Path
 
-from svm_course.cli import copying, lecture, lessons, progress
+from svm_course.cli import copying, coursework, lecture, lessons, progress
 from svm_course.cli.launch import launch
 
 DEFAULT_FOLDER = Path("my-lessons")
@@ -50,6 +50,7 @@ def _parser() -> argparse.ArgumentParser:
         "folders", nargs="*", type=_folder, default=[DEFAULT_FOLDER], metavar="DIR"
     )
     reporter.add_argument("--csv", type=_folder, metavar="FILE", help="write CSV to a new file")
+    coursework.add_commands(commands, DEFAULT_FOLDER)
     return parser
 
 
@@ -117,6 +118,8 @@ def main(argv: list[str] | None = None) -> None:
                 launch(_prepare_lecture(arguments.folder, arguments.lesson), extra)
             case "progress":
                 _report(arguments.folders, arguments.csv)
+            case _:
+                arguments.run(arguments)
     except (ValueError, OSError) as error:
         if isinstance(error, OSError) and error.filename:
             sys.exit(f"svm-course: {error.filename}: {error.strerror}.")

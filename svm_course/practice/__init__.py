@@ -1,6 +1,6 @@
 """Fresh problems without end: `practice.another(4)`, `practice.review()`, `practice.problem(kind)`.
 
-The other names here are for writing a problem family.
+The other names here are for writing a problem family: see docs/homework.md.
 """
 
 from svm_course.practice.authoring import family, require, several

@@ -3,7 +3,9 @@
 import difflib
 import importlib
 import pkgutil
+import random
 from functools import cache
+from typing import Any
 
 from svm_course.practice import families
 from svm_course.practice.authoring import FAMILIES, Family
@@ -48,3 +50,14 @@ def of_lesson(lesson: int) -> list[Family]:
 def problem(kind: str, seed: int = 0) -> Problem:
     """The problem of this family that `seed` gives. The same seed gives the same problem."""
     return find(kind)(seed)
+
+
+def with_different_answers(family: Family, count: int, source: random.Random) -> list[Problem]:
+    """`count` problems of a family, no two with the same answer, or as many as it readily gives."""
+    found: dict[Any, Problem] = {}
+    for _ in range(3 * count + 100):
+        drawn = family(source.getrandbits(128))
+        found.setdefault(drawn.answer, drawn)
+        if len(found) == count:
+            break
+    return list(found.values())

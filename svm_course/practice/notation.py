@@ -95,3 +95,11 @@ def table(rows: dict[str, Iterable[Any]]) -> str:
     ]
     lines.insert(1, ["---"] * len(lines[0]))
     return "\n\n" + "\n".join(f"| {' | '.join(line)} |" for line in lines) + "\n\n"
+
+
+def tex_answer(part: float | str) -> str:
+    """One part of an answer in Markdown. A float that is a simple fraction is written as one."""
+    if isinstance(part, str):
+        return part
+    simple = Fraction(part).limit_denominator(100)
+    return f"${tex(simple if abs(simple - part) < 1e-12 else float(part))}$"
