@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from svm_course import drawing as draw
+from svm_course._support.inputs import is_numbered
 from svm_course.drawing import Panel, Scene
 from svm_course.drawing.axes import padded, window
 from svm_course.drawing.classifier import class_names, describe
@@ -60,7 +61,7 @@ def boundary(sol: "Solution", ax: "Axes | None" = None, **options: Any) -> "Axes
 
 def solution(sol: "Solution", *marks: Any, alt: str = "", **options: Any) -> Scene:
     """The picture that `boundary` draws, as a Scene. `names` names the features."""
-    if sol.problem.feature_names:
+    if sol.problem.feature_names and not is_numbered(sol.problem.feature_names):
         options = {"names": sol.problem.feature_names, **options}
     if sol.X.shape[1:] == (2,):
         return Scene(_plane(sol.X, [draw.fitted(sol), marks], **options), alt=alt or describe(sol))

@@ -75,7 +75,13 @@ def _split(X: Any, y: Any, width: int) -> tuple[np.ndarray, Any, list[str], str]
         place = titles.index(y)
     if place is not None:
         label_name, y = str(titles.pop(place)), columns.pop(place).tolist()
-    return np.array(columns, dtype=object).T, y, [str(title) for title in titles], label_name
+    names = [str(title) for title in titles]
+    return (
+        np.array(columns, dtype=object).T,
+        y,
+        [] if inputs.is_numbered((*names,)) else names,
+        label_name,
+    )
 
 
 def _checked_labels(y: Any, n: int, labels: str) -> Any:
