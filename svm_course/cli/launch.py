@@ -1,5 +1,7 @@
 """Open a notebook in JupyterLab."""
 
+import sys
+from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import quote
 
@@ -41,4 +43,16 @@ def launch(notebook: Path, extra: list[str]) -> None:
     """Run JupyterLab until the user stops it."""
     from jupyterlab.labapp import LabApp
 
+    upgrade = "pip install --upgrade ipywidgets ipykernel jupyter_client jupyter_server"
+    if version("ipywidgets").startswith("7."):
+        raise SystemExit(
+            f"JupyterLab cannot show labs with this Python's ipywidgets 7. Run `{upgrade}`, or "
+            f"open the lessons in {notebook.parent} with your own Jupyter Notebook."
+        )
+    if not can_encrypt() or tuple(map(int, version("ipykernel").split(".")[:2])) < (7, 4):
+        print(
+            "This Jupyter cannot encrypt its kernels, so other accounts on this machine can read "
+            f"their output. To mend that, run `{upgrade}`.",
+            file=sys.stderr,
+        )
     LabApp.launch_instance(jupyter_arguments(notebook, extra))

@@ -10,6 +10,14 @@ function pageUse(event) {
   if ((event.key === "Escape" && event.shiftKey) || (event.code === "KeyP" && event.altKey)) return "other";
 }
 
+// Keep a key from the control that has the focus, and give a copy to an element outside the lab.
+// Says whether the page left it unused.
+function handOver(event, element) {
+  event.preventDefault();
+  event.stopPropagation();
+  return element.dispatchEvent(new KeyboardEvent("keydown", event));
+}
+
 function scrollByPage(element, direction) {
   const scrolls = (e) => e.scrollHeight > e.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(e).overflowY);
   while (element && !scrolls(element)) element = element.parentElement;
@@ -28,15 +36,14 @@ function shareKeys(lab, canvas, signal) {
     // Some versions of Jupyter hear a key before the lab does. They heed this attribute.
     lab.toggleAttribute("data-lm-suppress-shortcuts", !use);
     if (use === "turn") {
-      // A slider or a menu would jump by a page, so the key is stopped and the page gets a copy.
-      event.preventDefault();
-      event.stopPropagation();
-      const unused = lab.parentElement.dispatchEvent(new KeyboardEvent("keydown", event));
+      const unused = handOver(event, lab.parentElement); // A slider or a menu would jump by a page.
       if (unused && !document.fullscreenElement) scrollByPage(lab.parentElement, event.key === "PageUp" ? -1 : 1);
     } else if (use === "run" || use === "save") {
       // Jupyter turns these shortcuts off while some kinds of control have the focus.
       focus(lab.parentElement.closest("[tabindex]"));
       if (use === "save") setTimeout(focus, 0, target);
+      // A slider's readout keeps Enter to itself.
+      else if (target.isContentEditable) handOver(event, document.activeElement);
     } else if ((event.ctrlKey || event.metaKey) && /^[yz]$/i.test(event.key) && !target.matches(":read-write")) {
       event.preventDefault(); // The browser's own undo would go to the cell that was last typed in.
     }

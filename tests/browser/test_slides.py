@@ -178,6 +178,7 @@ def test_a_real_cut_started_before_its_kernel_waits_and_shows_every_slide(jupyte
         assert show.page.locator("mjx-merror").count() == 0
     finally:
         show.page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+        show.leave()
         show.open(show.notebook.path)
 
 

@@ -34,3 +34,14 @@ def test_encryption_is_asked_for_unless_a_library_lacks_it(lacking):
             patch.delattr(lacking, "transport_encryption")
         assert ENCRYPT not in importlib.reload(launch).SERVER_OPTIONS
     assert ENCRYPT in importlib.reload(launch).SERVER_OPTIONS
+
+
+def test_an_old_jupyter_is_named_with_the_way_to_upgrade(monkeypatch, tmp_path, capsys):
+    versions, started = {"ipywidgets": "7.7.1", "ipykernel": "6.17.1"}, []
+    monkeypatch.setattr(launch, "version", versions.get)
+    monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", started.append)
+    with pytest.raises(SystemExit, match="ipywidgets 7.*pip install --upgrade"):
+        launch.launch(tmp_path / "00_start.ipynb", [])
+    versions["ipywidgets"] = "8.1.0"
+    launch.launch(tmp_path / "00_start.ipynb", [])
+    assert len(started) == 1 and "cannot encrypt" in capsys.readouterr().err
