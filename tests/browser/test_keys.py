@@ -110,7 +110,7 @@ def test_page_down_on_a_slider_or_a_menu_scrolls_the_page(notebook, lab):
 
 
 def test_the_click_that_gives_the_focus_adds_no_point_and_the_next_does(notebook, lab):
-    notebook.page.locator(".jp-InputPrompt").nth(1).click()
+    notebook.page.locator(".cm-content").nth(1).click()
     counts = []
     for _ in range(2):
         notebook.page.mouse.click(*lab.pixel((0, -1)))
@@ -120,7 +120,7 @@ def test_the_click_that_gives_the_focus_adds_no_point_and_the_next_does(notebook
 
 
 def test_a_tap_that_slips_adds_a_point(notebook, lab):
-    notebook.page.locator(".jp-InputPrompt").nth(1).click()
+    notebook.page.locator(".cm-content").nth(1).click()
     screen, (x, y) = notebook.page.context.new_cdp_session(notebook.page), lab.pixel((0, -1))
     for kind, slip in (("touchStart", [0]), ("touchMove", [7]), ("touchEnd", [])):
         points = [{"x": x + dx, "y": y} for dx in slip]
