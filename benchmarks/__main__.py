@@ -22,6 +22,7 @@ from benchmarks import (
 SECTIONS = {
     "fit": solver.fit,
     "corners": solver.corners,
+    "interfaces": solver.interfaces,
     "predict": solver.predict,
     "sweep": solver.sweep,
     "grid": solver.grid,

@@ -3,7 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 from sklearn.datasets import make_classification
+from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
@@ -25,9 +27,21 @@ class Case(NamedTuple):
         return SVC(C=C, **self.settings)
 
 
-def simulated(n, seed):
-    X, y = make_classification(n, 20, n_informative=10, flip_y=0.05, random_state=seed)
+def simulated(n, seed, p=20):
+    X, y = make_classification(n, p, n_informative=10, flip_y=0.05, random_state=seed)
     return scale(X), y
+
+
+def documents(n, seed, words=24_000, length=80):
+    """TF-IDF vectors of texts whose words follow Zipf's law, tilted a little by the class."""
+    rng = np.random.default_rng(seed)
+    y, tilt = np.arange(n) % 2, 0.4 * rng.normal(size=words)
+    chances = np.exp(np.outer([-1, 1], tilt)) / np.arange(1, words + 1)
+    drawn = [rng.choice(words, (n, length), p=row / row.sum()) for row in chances]
+    columns = np.where(y[:, None], *drawn).ravel().astype(np.int32)
+    rows = np.repeat(np.arange(n, dtype=np.int32), length)
+    counts = csr_array((np.ones(n * length), (rows, columns)), (n, words))
+    return TfidfTransformer().fit_transform(counts), y
 
 
 class Sample(NamedTuple):

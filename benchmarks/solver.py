@@ -1,14 +1,16 @@
 """The fast solver and its studies beside SVC at its default tolerance. Ours stay exact."""
 
+import warnings
 from functools import partial
 
 import numpy as np
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import GridSearchCV, LeaveOneOut, StratifiedKFold, cross_val_predict
 from sklearn.multiclass import OneVsOneClassifier, OneVsRestClassifier
-from sklearn.svm import SVC
+from sklearn.svm import SVC, LinearSVC
 
 import svm_course as svm
-from benchmarks.problems import cases, simulated, tables
+from benchmarks.problems import cases, documents, simulated, tables
 from benchmarks.timing import race
 from svm_course import datasets
 
@@ -22,18 +24,49 @@ def fit(seed):
 
 
 def corners(seed):
-    """Where many support vectors are free, exact values cost far more than rough ones."""
-    X, y = datasets.moons(5000, noise=0.25, seed=seed)
-    settings = {
-        "moons, 5,000 points, gamma = 100": (X, y, 1, 100),
-        "moons, 5,000 points, C = 1,000": (X, y, 1000, 1),
-        "simulated, 10,000 points, C = 100": (*simulated(10_000, seed), 100, 0.05),
+    """Wide, long or sparse data, and settings at which many support vectors are free."""
+
+    def rbf(X, y, C, gamma):
+        return partial(svm.fit, X, y, C, svm.RBF(gamma)), partial(SVC(C=C, gamma=gamma).fit, X, y)
+
+    def linear(X, y, peer):
+        return partial(svm.fit, X, y), partial(peer.fit, X, y)
+
+    def moons(n):
+        return datasets.moons(n, noise=0.25, seed=seed)
+
+    hinge, digits = LinearSVC(loss="hinge"), datasets.digits()
+    pixels = digits.X / digits.X.max(), digits.y
+    races = {
+        "linear, 3,000 × 3,000": linear(*simulated(3000, seed, 3000), hinge),
+        "linear, 30,000 × 100": linear(*simulated(30_000, seed, 100), hinge),
+        "sparse text, 2,000 × 24,000": linear(*documents(2000, seed), SVC(kernel="linear")),
+        "moons, 4,000 points, gamma = 200": rbf(*moons(4000), 1, 200),
+        "8,000 × 30, RBF, C = 100": rbf(*simulated(8000, seed, 30), 100, 1 / 30),
+        "one_vs_one on digits": (
+            partial(svm.one_vs_one, *pixels, 1, svm.RBF(0.25)),
+            partial(SVC(gamma=0.25).fit, *pixels),
+        ),
+        "moons, 5,000 points, gamma = 100": rbf(*moons(5000), 1, 100),
+        "moons, 5,000 points, C = 1,000": rbf(*moons(5000), 1000, 1),
+        "10,000 × 20, RBF, C = 100": rbf(*simulated(10_000, seed), 100, 0.05),
     }
-    races = (
-        (name, partial(svm.fit, X, y, C, svm.RBF(gamma)), partial(SVC(C=C, gamma=gamma).fit, X, y))
-        for name, (X, y, C, gamma) in settings.items()
-    )
-    race("One RBF fit at extreme settings", races)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)  # LinearSVC stops at its cap.
+        race("One fit off the ordinary", ((name, *pair) for name, pair in races.items()), goal=2)
+
+
+def interfaces(seed):
+    """The scikit-learn classifier, and a Gram matrix as the input."""
+
+    def races():
+        for name, X, y in tables(2000, seed):
+            K = svm.RBF(1 / X.shape[1])(X)
+            yield f"{name} ExactSVC", *(partial(m().fit, X, y) for m in (svm.ExactSVC, SVC))
+            ours = partial(svm.fit, K, y, kernel=svm.Precomputed())
+            yield f"{name} precomputed", ours, partial(SVC(kernel="precomputed").fit, K, y)
+
+    race("Other ways to fit", races())
 
 
 def predict(seed):

@@ -12,6 +12,7 @@ from .kernels import Linear as Linear
 from .kernels import Pairwise as Pairwise
 from .kernels import Polynomial as Polynomial
 from .kernels import PoweredExponential as PoweredExponential
+from .kernels import Precomputed as Precomputed
 from .kernels import Spectrum as Spectrum
 from .kernels.definite import check_psd as check_psd
 from .kernels.mercer import mercer_expansion as mercer_expansion
@@ -21,6 +22,7 @@ from .kkt.conditions import check_complementary_slackness as check_complementary
 from .kkt.conditions import check_kkt as check_kkt
 from .losses import lambda_of_price as lambda_of_price
 from .losses import price_of_lambda as price_of_lambda
+from .models.estimator import ExactSVC as ExactSVC
 from .models.multiclass import one_vs_all as one_vs_all
 from .models.multiclass import one_vs_one as one_vs_one
 from .models.nu import fit_nu_svm as fit_nu_svm

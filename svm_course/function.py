@@ -34,12 +34,12 @@ class Function:
     @property
     def normal(self) -> np.ndarray:
         """w, for the linear kernel."""
-        if self.w is None or not isinstance(self.kernel, Linear):
+        if not isinstance(self.kernel, Linear):
             raise AttributeError(
                 f"With {self.kernel}, w lives in the kernel's feature space. "
                 "Use alpha, margin or decision_function instead."
             )
-        return self.w
+        return self.beta @ self.X if self.w is None else self.w
 
     @cached_property
     def scores(self) -> np.ndarray:
@@ -53,7 +53,7 @@ class Function:
             lengths = np.sqrt(np.abs(self.kernel.diagonal(self.X)))
             sizes = lengths * (lengths @ np.abs(self.beta))
         else:
-            sizes = np.abs(self.kernel.features(self.X)) @ np.abs(self.w)
+            sizes = abs(self.kernel.features(self.X)) @ np.abs(self.w)
         return frozen(8 * EPS * (sizes + abs(self.b)))
 
     @cached_property

@@ -24,7 +24,8 @@ from svm_course.kernels import Kernel, as_kernel
 
 def frozen(array: np.ndarray) -> np.ndarray:
     """The same array, made read-only."""
-    array.flags.writeable = False
+    if isinstance(array, np.ndarray):  # A sparse matrix has no such flag.
+        array.flags.writeable = False
     return array
 
 

@@ -1,7 +1,7 @@
 """Turn what a caller passes into clean arrays and numbers, or say what is wrong with it."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from numbers import Real
 from typing import Any
 
@@ -10,9 +10,42 @@ import numpy as np
 EPS = float(np.finfo(float).eps)
 
 
-def as_points(X: Any, name: str = "X") -> np.ndarray:
-    """A fresh, finite float matrix with one row for each point."""
-    if hasattr(X, "toarray"):
+def is_sparse(X: Any) -> bool:
+    """Whether X is one of SciPy's sparse matrices."""
+    return hasattr(X, "toarray")
+
+
+def require_dense(X: Any, job: str) -> None:
+    """Refuse sparse points for a job that works on the features one by one."""
+    if is_sparse(X):
+        raise ValueError(f"{job} takes no sparse matrix. Use fit, or pass X.toarray().")
+
+
+def row_keys(X: Any) -> list[Hashable]:
+    """A key for each point, which is the same for equal vectors or equal strings."""
+    if is_sparse(X):
+        cuts = X.indptr[1:-1]
+        rows = zip(np.split(X.indices.astype(int), cuts), np.split(X.data, cuts), strict=True)
+        return [(columns.tobytes(), values.tobytes()) for columns, values in rows]
+    if X.ndim == 2:
+        return [row.tobytes() for row in X + 0.0]  # Adding 0 turns −0 into 0.
+    return [x if isinstance(x, str) else id(x) for x in X]
+
+
+def same_points(X: Any, Z: Any) -> bool:
+    """Whether two checked sets of points are equal, and stored in the same form."""
+    if type(X) is not type(Z) or X.shape != Z.shape:
+        return False
+    return (X != Z).nnz == 0 if is_sparse(X) else np.array_equal(X, Z)
+
+
+def as_points(X: Any, name: str = "X", sparse: bool = False) -> np.ndarray:
+    """A fresh, finite float matrix with one row for each point. If allowed, it may be `sparse`."""
+    if is_sparse(X) and sparse:
+        from svm_course._support.sparse import as_sparse_points
+
+        return as_sparse_points(X, name)
+    if is_sparse(X):
         raise ValueError(f"{name} is a sparse matrix. Pass {name}.toarray().")
     if np.ma.isMaskedArray(X):
         X = np.ma.filled(X.astype(float), np.nan)

@@ -6,7 +6,7 @@ from typing import TypeVar
 import numpy as np
 
 from svm_course._support.display import vector
-from svm_course._support.inputs import EPS
+from svm_course._support.inputs import EPS, row_keys
 from svm_course.errors import NotSeparableError, PrecisionError
 from svm_course.exact.gram import FeatureGram, Gram
 from svm_course.exact.settle import Unbounded, settle, too_coarse
@@ -75,10 +75,9 @@ def _is_only_rounding(w: np.ndarray, state: State) -> bool:
 def _refuse_contradictions(problem: Problem) -> None:
     """Look for one input with both labels, which no kernel can separate."""
     first: dict[object, int] = {}
+    keys = row_keys(problem.X)
     for i in np.flatnonzero(problem.weight).tolist():
-        x = problem.X[i]
-        key = (x + 0.0).tobytes() if problem.X.ndim == 2 else x if isinstance(x, str) else i
-        j = first.setdefault(key, i)
+        j = first.setdefault(keys[i], i)
         if problem.y[i] != problem.y[j]:
             raise NotSeparableError(
                 f"The classes are not separable: rows {j} and {i} are the same point with "
@@ -106,6 +105,6 @@ def _explain(problem: Problem, gram: Gram, ray: np.ndarray) -> ValueError:
     where = f"with {problem.kernel}, their convex hulls meet in feature space (to within rounding)"
     if isinstance(problem.kernel, Linear):
         point = np.maximum(ray, 0) @ problem.X
-        shown = vector(point, 1e-13 * np.abs(problem.X).max(axis=0))
+        shown = vector(point, 1e-13 * (weights @ abs(problem.X)))
         where = f"the point {shown} lies in both convex hulls"
     return NotSeparableError(f"The classes are not separable: {where}. {USE_SLACK}", weights, point)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from svm_course._support.inputs import require_dense
 from svm_course.exact.loops import add_rows, gather
 from svm_course.kernels import Kernel
 from svm_course.kernels.base import tiles
@@ -45,6 +46,7 @@ class FeatureGram(Gram):
     """K = ΦΦᵀ for explicit features. Since Σβ is fixed, moving the origin changes only b."""
 
     def __init__(self, kernel: Kernel, X: np.ndarray) -> None:
+        require_dense(X, "The primal program")
         features = kernel.features(X)
         with np.errstate(over="ignore", invalid="ignore"):
             # The origin is a data point rather than the mean, so that round numbers stay round.

@@ -13,6 +13,7 @@ from svm_course._support.inputs import (
     as_points,
     column_names,
     in_order,
+    is_sparse,
     positive,
     whole,
 )
@@ -46,11 +47,13 @@ class Kernel:
 
     def inputs(self, X: Any, name: str = "X") -> np.ndarray:
         """Check X, and return it as the array that `matrix` takes."""
-        return as_points(X, name)
+        return as_points(X, name, sparse=True)
 
     def inputs_like(self, X: np.ndarray, Z: Any, name: str = "Z") -> np.ndarray:
-        """Check new points, and give them the form of X: vectors, or other objects."""
-        points = (as_points if X.ndim == 2 else as_objects)(Z, name)
+        """Check new points, and give them the form of X: dense or sparse vectors, or objects."""
+        points: Any = as_points(Z, name, sparse=True) if X.ndim == 2 else as_objects(Z, name)
+        if is_sparse(points) != is_sparse(X):
+            points = type(X)(points) if is_sparse(X) else points.toarray()
         if X.ndim == 1 and len(points):
             self.inputs(points, name)
         if points.shape[1:] != X.shape[1:]:
@@ -79,7 +82,7 @@ class Kernel:
         if len(X) and len(centers):
             rows = self.against(centers)
             # BLAS rereads the centers for each tile, so long vectors call for tall tiles.
-            for part in tiles(len(X), len(centers), least=min(X[:1].size, 512)):
+            for part in tiles(len(X), len(centers), least=min(X.size // len(X), 512)):
                 values[part] = rows(X[part]) @ beta
         return values
 
@@ -164,16 +167,17 @@ class Custom(Kernel):
     function: Callable[[Any, Any], Any]
 
     def inputs(self, X: Any, name: str = "X") -> np.ndarray:
-        is_text = not hasattr(X, "columns") and hasattr(X, "__len__") and len(X) > 0
-        if is_text and all(isinstance(x, str) for x in X):
+        is_text = not hasattr(X, "columns") and not is_sparse(X) and hasattr(X, "__len__")
+        if is_text and len(X) > 0 and all(isinstance(x, str) for x in X):
             return as_objects(X, name)
-        return as_points(X, name)
+        return as_points(X, name, sparse=True)
 
     def _evaluate(self, X: np.ndarray, Z: np.ndarray) -> Any:
         return self.function(X.copy(), Z.copy())  # it may write to its arguments
 
     def matrix(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
-        values = np.array(self._evaluate(X, Z), dtype=float, order="C")
+        values = self._evaluate(X, Z)
+        values = np.array(values.toarray() if is_sparse(values) else values, float, order="C")
         if values.shape != (len(X), len(Z)):
             raise ValueError(
                 f"The kernel {self} returned shape {values.shape} for {len(X)} and {len(Z)} "
@@ -256,6 +260,9 @@ class Scaled(Kernel):
 
     def matrix(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
         return self.factor * self.kernel.matrix(X, Z) + self.constant
+
+    def diagonal(self, X: np.ndarray) -> np.ndarray:
+        return self.factor * self.kernel.diagonal(X) + self.constant
 
     def __repr__(self) -> str:
         scaled = f"{self.factor:g} * " * (self.factor != 1) + repr(self.kernel)

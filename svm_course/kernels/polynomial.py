@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations_with_replacement
@@ -9,9 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from svm_course._support.inputs import finite, whole
+from svm_course._support.inputs import as_points, finite, is_sparse, whole
 from svm_course._support.jit import compiled, in_numpy
 from svm_course.kernels.base import Kernel, tiles
+from svm_course.kernels.linear import Linear
 
 MAX_DEGREE = 100
 MAX_FEATURES = 10**6
@@ -48,10 +50,14 @@ class Polynomial(Kernel):
         return products
 
     def matrix(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
-        return self._raise(X @ Z.T)
+        return self.against(Z)(X)
+
+    def against(self, Z: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+        products = Linear().against(Z)
+        return lambda X: self._raise(products(X))
 
     def diagonal(self, X: np.ndarray) -> np.ndarray:
-        return self._raise(np.einsum("ij,ij->i", X, X))
+        return self._raise(Linear().diagonal(X))
 
     def dimension(self, p: int) -> int:
         """The number of features for p inputs: C(p + d, d), or C(p + d − 1, d) with no offset."""
@@ -59,8 +65,8 @@ class Polynomial(Kernel):
 
     def prefers_features(self, X: np.ndarray, hard: bool) -> bool:
         dimension = self.dimension(X.shape[1])
-        if dimension <= 64:
-            return True
+        if is_sparse(X) or dimension <= 64:
+            return not is_sparse(X)
         affordable = dimension <= 2000 and dimension * len(X) <= MAX_ENTRIES // 4
         return affordable and (hard or self.diagonal(X).max() > 1e8)
 
@@ -70,7 +76,7 @@ class Polynomial(Kernel):
         With x̃ = (√offset, x) the kernel is (x̃·z̃)^d, and the multinomial theorem expands that
         into one term for each way to choose d coordinates of x̃.
         """
-        X = self.inputs(X)
+        X = as_points(X)
         dimension = self.dimension(X.shape[1])
         if dimension > MAX_FEATURES or dimension * len(X) > MAX_ENTRIES:
             raise ValueError(

@@ -1,10 +1,11 @@
 """The family of kernels that runs from the Laplacian to the Gaussian, and past its last member."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from svm_course._support.inputs import positive
+from svm_course._support.inputs import is_sparse, positive
 from svm_course._support.jit import compiled, in_numpy
 from svm_course.kernels.base import AxisProduct
 
@@ -29,9 +30,19 @@ class PoweredExponential(AxisProduct):
         return self.q <= 2
 
     def matrix(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
-        values = _sums_of_powers(X.copy(), Z.T.copy(), self.q)
+        if is_sparse(X):
+            values = _sparse_sums_of_powers(X, Z, self.q)
+        else:
+            values = _sums_of_powers(X.copy(), Z.T.copy(), self.q)
         values *= -self.gamma
         return np.exp(values, out=values)
+
+
+def _sparse_sums_of_powers(X: Any, Z: Any, q: float) -> np.ndarray:
+    sums = np.empty((len(X), len(Z)))
+    for i in range(len(X)):
+        sums[i] = abs(X[np.full(len(Z), i)] - Z).power(q).sum(axis=1)
+    return sums
 
 
 @compiled

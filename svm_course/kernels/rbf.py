@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from svm_course._support.inputs import positive
+from svm_course._support.inputs import is_sparse, positive
 from svm_course._support.jit import compiled, in_numpy
-from svm_course.kernels.base import AxisProduct
+from svm_course.kernels.base import AxisProduct, tiles
+from svm_course.kernels.linear import Linear
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class RBF(AxisProduct):
         return self.against(Z)(X)
 
     def against(self, Z: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+        if is_sparse(Z):
+            return self._against_sparse(Z)
         if Z.shape[1] <= 8 or len(Z) == 0:
             columns = Z.T.copy()
             return lambda X: _by_differences(X.copy(), columns, self.gamma)
@@ -46,6 +49,21 @@ class RBF(AxisProduct):
             far = np.flatnonzero(x_terms > _FAR)
             if len(far):
                 _redo_neighbors(values, far, x_terms, X[far], writable(), self.gamma)
+            return values
+
+        return by_products
+
+    def _against_sparse(self, Z: Any) -> Callable[[Any], np.ndarray]:
+        products, z_terms = Linear().against(Z), self.gamma * Linear().diagonal(Z)
+
+        def by_products(X: Any) -> np.ndarray:
+            values, x_terms = products(X), self.gamma * Linear().diagonal(X)
+            _from_products(values, 2 * self.gamma, x_terms, z_terms)
+            if x_terms.max(initial=0) > _FAR:  # These are the entries that `_redo_neighbors` takes.
+                rows, columns = np.nonzero((values + 4e-12) * x_terms[:, None] > _FAR)
+                for part in tiles(len(rows), Z.nnz // max(len(Z), 1)):
+                    i, j = rows[part], columns[part]
+                    values[i, j] = np.exp(-self.gamma * Linear().diagonal(X[i] - Z[j]))
             return values
 
         return by_products

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from svm_course._support.inputs import as_vector
-from svm_course.kernels import RBF, Linear, Polynomial
+from svm_course._support.inputs import as_vector, is_sparse
+from svm_course.kernels import Linear, kernel_of_svc
 from svm_course.problem import Problem
 from svm_course.solution import Solution
 
@@ -39,7 +39,7 @@ def _claim(problem: Problem, alpha: Any, b: Any, w: Any = None) -> Solution:
             "dual_coef_, which skips the zeros, pass the SVC itself: candidate(X, y, svc)."
         )
     beta = as_vector(alpha, len(problem.y), "alpha") * problem.y
-    if w is None and isinstance(problem.kernel, Linear):
+    if w is None and isinstance(problem.kernel, Linear) and not is_sparse(problem.X):
         w = beta @ problem.X
     return Solution.of(problem, beta, 0.0).replace(w=w, b=b)
 
@@ -60,29 +60,11 @@ def _from_svc(X: Any, y: Any, svc: Any) -> Solution:
     weights = dict(zip(svc.classes_.tolist(), svc.class_weight_.tolist(), strict=True))
     kernel = kernel_of_svc(svc.kernel, svc._gamma, svc.degree, svc.coef0)
     problem = Problem.of(X, y, svc.C, kernel, weights)
-    if svc.shape_fit_ != problem.X.shape:
+    if svc.shape_fit_ != np.shape(X):
         raise ValueError(
             f"The SVC was fitted to data of shape {svc.shape_fit_}, but X has shape "
-            f"{problem.X.shape}. Pass the very X and y that it was fitted to."
+            f"{np.shape(X)}. Pass the very X and y that it was fitted to."
         )
     beta, used = np.zeros(len(problem.y)), svc.dual_coef_
     beta[svc.support_] = used.toarray() if hasattr(used, "toarray") else used
     return _claim(problem, beta * problem.y, svc.intercept_)
-
-
-def kernel_of_svc(kernel: Any, gamma: float, degree: int, coef0: float) -> Any:
-    """The course's kernel for scikit-learn's name and parameters. A function stays as it is."""
-    match kernel:
-        case "linear":
-            return Linear()
-        case "rbf":
-            return RBF(gamma)
-        case "poly":  # (γ·x·z + c)ᵈ = γᵈ·(x·z + c/γ)ᵈ
-            unscaled = Polynomial(degree, coef0 / gamma)
-            return unscaled if gamma == 1 else float(gamma) ** degree * unscaled
-        case str():
-            raise ValueError(
-                f"The kernel {kernel!r} is not one that is sure to be positive semidefinite. "
-                "Use 'linear', 'poly' or 'rbf', or a kernel of the course."
-            )
-    return kernel

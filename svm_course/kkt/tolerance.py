@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from svm_course._support.inputs import EPS
+from svm_course._support.inputs import EPS, is_sparse
 from svm_course.function import Function
 from svm_course.solution import Solution
 
@@ -30,6 +30,8 @@ def passing_tol(residual: float) -> float | None:
 def feature_sum(f: Function) -> tuple[np.ndarray, np.ndarray]:
     """Σ βᵢφ(xᵢ), and the rounding error in each of its entries."""
     features, mass = f.kernel.features(f.X), np.abs(f.beta).sum()
+    if is_sparse(features):
+        return f.beta @ features, 64 * EPS * (np.abs(f.beta) @ abs(features))
     # If Σβ = 0, the origin may move among the points, where fewer digits cancel.
     if abs(f.beta.sum()) <= TOLERANCE * mass:
         features = features - np.median(features, axis=0)

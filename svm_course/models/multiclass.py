@@ -139,9 +139,9 @@ class Multiclass(Tabular):
         return [], rows, f"{self.scheme}, C = {self.machines[0].C:.4g}, {self.machines[0].kernel}"
 
 
-def checked(X: Any, y: Any, kernel: Any, class_weight: Any) -> Labeled:
+def checked(X: Any, y: Any, kernel: Any, class_weight: Any, sample_weight: Any = None) -> Labeled:
     """A caller's data, within the limits on points and classes."""
-    data = Labeled.of(X, y, kernel, class_weight)
+    data = Labeled.of(X, y, kernel, class_weight, sample_weight)
     require_at_most(len(data.X), MAX_POINTS, "fit", "Train on a random sample of them.")
     if len(data.classes) > MAX_CLASSES:
         raise ValueError(
@@ -179,19 +179,37 @@ def duels(data: Labeled, C: float) -> Iterator[tuple[tuple[int, int], np.ndarray
 
 
 def one_vs_one(
-    X: Any, y: Any, C: float = 1.0, kernel: Any = Linear(), class_weight: Any = None
+    X: Any,
+    y: Any,
+    C: float = 1.0,
+    kernel: Any = Linear(),
+    class_weight: Any = None,
+    sample_weight: Any = None,
 ) -> Multiclass:
     """One machine for each pair of classes, trained on those two alone."""
-    data = checked(X, y, kernel, class_weight)
+    return in_pairs(checked(X, y, kernel, class_weight, sample_weight), C)
+
+
+def in_pairs(data: Labeled, C: float) -> Multiclass:
+    """`one_vs_one` for data that are already checked."""
+    if len(data.classes) == 2:  # The one machine keeps the points in the caller's order.
+        problem = data.against(0, 1, slice(None), C)
+        job = (0, 1), np.arange(len(data.X)), problem, gram_of(data.kernel, data.X, problem.hard)
+        return _train("One versus one", data, iter([job]), 1)
     count = len(data.classes) * (len(data.classes) - 1) // 2
     return _train("One versus one", data, duels(data, C), count)
 
 
 def one_vs_all(
-    X: Any, y: Any, C: float = 1.0, kernel: Any = Linear(), class_weight: Any = None
+    X: Any,
+    y: Any,
+    C: float = 1.0,
+    kernel: Any = Linear(),
+    class_weight: Any = None,
+    sample_weight: Any = None,
 ) -> Multiclass:
     """One machine for each class against all the rest. The highest f wins."""
-    data = checked(X, y, kernel, class_weight)
+    data = checked(X, y, kernel, class_weight, sample_weight)
     rows = frozen(np.arange(len(data.X)))
     problems = [data.against(-1, k, slice(None), C) for k in range(len(data.classes))]
     gram = gram_of(data.kernel, data.X, problems[0].hard)

@@ -7,7 +7,7 @@ import numpy as np
 
 from svm_course import losses
 from svm_course._support.display import Rows, Tabular, number, vector
-from svm_course._support.inputs import positive, require_at_most
+from svm_course._support.inputs import positive, require_at_most, require_dense
 from svm_course.exact.gram import FeatureGram
 from svm_course.function import Function
 from svm_course.kernels import Linear
@@ -69,6 +69,7 @@ def fit_loss(
     """
     lam, loss = positive(lam, "lam"), losses.as_loss(loss)
     problem = Problem.of(X, y, losses.price_of_lambda(lam), Linear())
+    require_dense(problem.X, "fit_loss")
     (n, p), signs = problem.X.shape, problem.y
     require_at_most(n, MAX_POINTS, "fit_loss", "Train on a random sample of them.")
     if not isinstance(start, LossFit | None):

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from svm_course._support.display import Rows, Tabular, vector
-from svm_course._support.inputs import as_vector, finite, require_at_most, whole
+from svm_course._support.inputs import as_vector, finite, require_at_most, require_dense, whole
 from svm_course._support.jit import compiled
 from svm_course.errors import PrecisionError
 from svm_course.exact.loops import add, dot
@@ -64,6 +64,7 @@ def perceptron(
     origin. The run ends when no point is wrong, or else after `max_mistakes` updates.
     """
     problem = Problem.of(X, y, math.inf, Linear())
+    require_dense(problem.X, "perceptron")
     require_at_most(len(problem.y), MAX_POINTS, "the perceptron", "Give it a sample.")
     if finite(intercept_step, "intercept_step") < 0:
         raise ValueError(f"intercept_step must be 0 or more, but it is {intercept_step}. Try 1.")

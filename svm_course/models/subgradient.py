@@ -7,7 +7,7 @@ import numpy as np
 
 from svm_course import losses
 from svm_course._support.display import Rows, Tabular
-from svm_course._support.inputs import as_vector, finite, positive, whole
+from svm_course._support.inputs import as_vector, finite, positive, require_dense, whole
 from svm_course.kernels import Linear
 from svm_course.kernels.base import tiles
 from svm_course.models.newton import stiffness_of
@@ -66,6 +66,7 @@ def subgradient_descent(
     """
     lam, loss = positive(lam, "lam"), losses.as_loss(loss)
     problem = Problem.of(X, y, 1.0, Linear())
+    require_dense(problem.X, "subgradient_descent")
     A = signed_rows(problem.X, problem.y)
     rates = _rates(steps, rate, decay, most=min(MAX_STEPS, MAX_KEPT // A.shape[1]))
     iterates = np.zeros((len(rates) + 1, A.shape[1]))

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from svm_course._support.inputs import EPS, in_order, whole
+from svm_course._support.inputs import EPS, in_order, is_sparse, whole
+from svm_course.kernels import Precomputed
 from svm_course.problem import Labeled
 
 Split = tuple[np.ndarray, np.ndarray]  # the rows to train on, and the rows held out
@@ -51,7 +52,10 @@ def splits_of(data: Labeled, folds: Any, seed: int) -> list[Split]:
 
 @dataclass(frozen=True, eq=False)
 class Scaler:
-    """Maps x to (x − mean) / scale, as scikit-learn's `StandardScaler` does, or leaves it as is."""
+    """Maps x to (x − mean) / scale, as scikit-learn's `StandardScaler` does, or leaves it as is.
+
+    Sparse points are only divided, since subtracting the mean would make them dense.
+    """
 
     data: Labeled
     mean_: np.ndarray | None = None
@@ -63,13 +67,29 @@ class Scaler:
         if not scale:
             return Scaler(data)
         X = data.X[rows]
-        if X.dtype == object:
+        if X.dtype == object or isinstance(data.kernel, Precomputed):
             raise ValueError("Only columns of numbers can be standardized. Pass scale=False.")
-        mean, spread = X.mean(axis=0), X.std(axis=0)
+        mean = X.mean(axis=0)
+        spread = _sparse_spread(X, mean) if is_sparse(X) else X.std(axis=0)
         # Rounding in the mean leaves a constant column a tiny spread, which must not be magnified.
         return Scaler(data, mean, np.where(spread > len(X) * EPS * np.abs(mean), spread, 1.0))
 
     def transform(self, Z: Any) -> np.ndarray:
         """The scaled points. A DataFrame's columns are put in the order of training."""
         points = self.data.kernel.inputs_like(self.data.X, in_order(Z, self.data.feature_names))
-        return points if self.mean_ is None else (points - self.mean_) / self.scale_
+        if self.scale_ is None:
+            return points
+        if is_sparse(points):
+            return _sparse_quotient(points, self.scale_)
+        return (points - self.mean_) / self.scale_
+
+
+def _sparse_spread(X: Any, mean: np.ndarray) -> np.ndarray:
+    """The standard deviation of each column, from its stored entries and its count of zeros."""
+    stored = np.bincount(X.indices, (X.data - mean[X.indices]) ** 2, len(mean))
+    zeros = len(X) - np.bincount(X.indices, minlength=len(mean))
+    return np.sqrt((stored + zeros * mean**2) / len(X))
+
+
+def _sparse_quotient(X: Any, scale: np.ndarray) -> Any:
+    return type(X)((X.data / scale[X.indices], X.indices, X.indptr), X.shape)

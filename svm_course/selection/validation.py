@@ -12,12 +12,12 @@ from svm_course._support.display import Rows, Tabular
 from svm_course._support.inputs import as_price, listing
 from svm_course._support.progress import progress
 from svm_course.kernels import RBF, Kernel, Linear, as_kernel
-from svm_course.models.multiclass import Multiclass, checked, decide, duels, elect, one_vs_one
+from svm_course.models.multiclass import Multiclass, checked, decide, duels, elect, in_pairs
 from svm_course.problem import Labeled, frozen, point_weights
 from svm_course.selection.folds import Scaler, Split, splits_of
 from svm_course.selection.held_out import HeldOut
 from svm_course.solution import Solution
-from svm_course.solvers.fast import fit, solve
+from svm_course.solvers.fast import solve
 from svm_course.solvers.warm import carry_over
 
 # The name of a rule, or a function of (true labels, predicted labels) for which higher is better.
@@ -74,12 +74,6 @@ class CrossValidation(HeldOut):
         if callable(self.scoring):
             rows.append(("score", f"{self.score:.4g}"))
         return [], rows, f"{len(self.fold_error_rates)}-fold cross-validation"
-
-
-class _NamedColumns(np.ndarray):
-    """An array that carries the names of its columns into a fit, as a DataFrame does."""
-
-    columns: tuple[Any, ...]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -154,12 +148,9 @@ class GridSearch(Tabular):
     @cached_property
     def model(self) -> Solution | Multiclass:
         """The best cell's model, refitted on all the (scaled) data."""
-        X, y = self.scaler.transform(self.data.X), self.data.classes[self.data.codes]
-        if self.data.feature_names:
-            named: Any = X.view(_NamedColumns)
-            X, named.columns = named, self.data.feature_names
-        train: Any = fit if len(self.data.classes) == 2 else one_vs_one
-        return train(X, y, self.best_C, self.best_kernel, class_weight=self.class_weight)
+        X = frozen(self.scaler.transform(self.data.X))
+        model = in_pairs(dataclasses.replace(self.data, X=X, kernel=self.best_kernel), self.best_C)
+        return model.machines[0] if len(self.data.classes) == 2 else model
 
     def predict(self, Z: Any) -> np.ndarray:
         """That model's labels, for points in the original units."""

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from svm_course._support.inputs import require_at_most
+from svm_course._support.inputs import require_at_most, same_points
 from svm_course._support.progress import rounds
 from svm_course.exact.finish import finish
 from svm_course.exact.gram import Gram, KernelGram, gram_of
@@ -55,7 +55,7 @@ def fit(
     # A sweep over C needs the same kernel values again and again, so each Solution hands them to
     # the next. They are out of the cache while in use, so that two threads never share them.
     gram = start.cache.take()
-    if not (gram and gram.kernel == problem.kernel and np.array_equal(gram.X, problem.X)):
+    if not (gram and gram.kernel == problem.kernel and same_points(gram.X, problem.X)):
         gram = gram_of(problem.kernel, problem.X)
     solution = solve(problem, gram, beta)
     start.cache[:] = [gram]

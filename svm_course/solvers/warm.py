@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from svm_course._support.inputs import row_keys
 from svm_course._support.jit import compiled
 from svm_course.problem import Problem
 from svm_course.solution import Solution
@@ -36,7 +37,6 @@ def _match(old: np.ndarray, alpha: np.ndarray, new: np.ndarray) -> np.ndarray:
     """Find the old alpha of each new point: by position, or by value if the count has changed."""
     if len(old) == len(new):
         return alpha
-    if old.ndim != 2 or old.shape[1:] != new.shape[1:]:
-        return np.zeros(len(new))
-    known = {old[i].tobytes(): alpha[i] for i in np.flatnonzero(alpha)}
-    return np.array([known.pop(x.tobytes(), 0.0) for x in new])
+    used = np.flatnonzero(alpha)
+    known = dict(zip(row_keys(old[used]), alpha[used], strict=False))
+    return np.array([known.pop(key, 0.0) for key in row_keys(new)])

@@ -1,0 +1,52 @@
+"""A kernel whose values the caller has worked out already."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from svm_course._support.inputs import as_points
+from svm_course.kernels.base import Kernel
+
+
+class _Rows(np.ndarray):
+    """Rows of kernel values. A last column gives each point's own position, or −1 if it is new.
+
+    A point so carries all that is needed to compare it with any training point, and a fold or a
+    pair of classes can be picked out by rows, as with any other kernel.
+    """
+
+
+@dataclass(frozen=True)
+class Precomputed(Kernel):
+    """X is the Gram matrix of the n training points. A new point is its n kernel values."""
+
+    def inputs(self, X: Any, name: str = "X") -> np.ndarray:
+        if isinstance(X, _Rows):
+            return X
+        K = as_points(X, name)
+        if K.shape[0] != K.shape[1]:
+            raise ValueError(
+                f"With {self}, {name} is the Gram matrix, with a row and a column for each "
+                f"training point, but its shape is {K.shape}. Pass kernel(X, X)."
+            )
+        return np.column_stack([K, np.arange(len(K))]).view(_Rows)
+
+    def inputs_like(self, X: np.ndarray, Z: Any, name: str = "Z") -> np.ndarray:
+        if not isinstance(Z, _Rows):
+            K = as_points(Z, name)
+            Z = np.column_stack([K, np.full(len(K), -1)]).view(_Rows)
+        if Z.shape[1] != X.shape[1]:
+            raise ValueError(
+                f"With {self}, {name} needs a column for each of the {X.shape[1] - 1} training "
+                f"points, but it has {Z.shape[1] - 1}. Pass kernel(new points, training points)."
+            )
+        return Z
+
+    def matrix(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
+        if (Z[:, -1] < 0).any():  # Only training points have a column.
+            return np.asarray(Z)[:, X[:, -1].astype(int)].T.copy()
+        return np.asarray(X).take(Z[:, -1].astype(int), axis=1)
+
+    def diagonal(self, X: np.ndarray) -> np.ndarray:
+        return np.asarray(X)[np.arange(len(X)), X[:, -1].astype(int)]
