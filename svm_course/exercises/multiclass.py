@@ -102,11 +102,14 @@ def _rest_values(X: np.ndarray, y: np.ndarray, Z: np.ndarray) -> np.ndarray:
     return np.column_stack([svm.fit(X, y == g).decision_function(Z) for g in np.unique(y)])
 
 
-def _any_classes(rng: Generator) -> tuple:
+def _any_classes(rng: Generator) -> tuple | None:
+    """Classes with any labels, and new points at which no two machines tie."""
     G, p = draws.size(rng, 3, 5), draws.size(rng, 1, 3)
     group = rng.permutation([*range(G), *rng.integers(G, size=12)])
     X = draws.scattered(rng, G, p)[group] + draws.scattered(rng, len(group), p)
-    return X, rng.choice(np.arange(-3, 12), G, replace=False)[group], draws.scattered(rng, 12, p)
+    y, Z = rng.choice(np.arange(-3, 12), G, replace=False)[group], draws.scattered(rng, 12, p)
+    second, first = np.sort(_rest_values(X, y, Z), axis=1).T[-2:]
+    return (X, y, Z) if np.min(first - second) > 0.01 else None
 
 
 @code(
