@@ -103,8 +103,8 @@ def as_csv(rows: list[Row]) -> str:
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
     writer.writerow(["folder", "lesson", *Status, "failed exercises", "problem"])
     for row in rows:
-        folder, lesson = _as_text(str(row.folder)), _as_text(row.lesson)
-        failed = _as_text(" ".join(row.having(Status.FAILED)))
+        folder, lesson = as_text(str(row.folder)), as_text(row.lesson)
+        failed = as_text(" ".join(row.having(Status.FAILED)))
         writer.writerow([folder, lesson, *_counts(row), failed, row.problem])
     return text.getvalue()
 
@@ -113,5 +113,5 @@ def _counts(row: Row) -> list[object]:
     return [len(row.having(status)) if row.statuses else "" for status in Status]
 
 
-def _as_text(name: str) -> str:
+def as_text(name: str) -> str:
     return f"'{name}" if _NOT_TEXT.fullmatch(name) else name

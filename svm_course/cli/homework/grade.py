@@ -13,7 +13,7 @@ from svm_course.cli.homework.feedback import feedback
 from svm_course.cli.homework.students import Student
 from svm_course.cli.homework.submission import Submission
 from svm_course.cli.paper.files import free_name, refuse_taken, write_new
-from svm_course.cli.progress import _as_text as as_text
+from svm_course.cli.progress import as_text
 from svm_course.practice.homework import version_for
 
 GRADED, CHECK, NOT_GRADED, MISSING = "graded", "check", "not graded", "missing"
