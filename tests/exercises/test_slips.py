@@ -2,9 +2,11 @@
 
 import ast
 import copy
+import itertools
 import math
 import tomllib
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -105,9 +107,10 @@ def test_only_the_harmless_slips_pass(name, monkeypatch):
     harmless = {slip for group in HARMLESS.get(name, {}).values() for slip in group}
     assert exercise.check(exercise.answer)
     monkeypatch.setattr(exercise, "mistakes", {})  # Naming the mistake would only take time.
+    # Many slips loop for ever. A clock that ticks once a line stops them alike on any machine.
+    monkeypatch.setattr(trial, "time", SimpleNamespace(monotonic=itertools.count().__next__))
+    monkeypatch.setattr(trial, "TIME_LIMIT", 30_000)
     for slip, source in slips(exercise.listing).items():
-        # Many slips loop for ever. Only one that should pass is worth waiting for.
-        monkeypatch.setattr(trial, "TIME_LIMIT", 20 if slip in harmless else 0.2)
         lesson = {"np": np, "math": math, "svm": svm}
         exec(source, lesson)
         if exercise.check(lesson[name]):
