@@ -28,7 +28,7 @@ from svm_course.models.perceptron import Perceptron
 HALF_WINDOW = np.array([7.0, 4.4])
 LARGEST_B = 12
 FACTORS = {"double": 2.0, "halve": 0.5, "negate": -1.0}
-PATIENCE = 300  # updates before the perceptron's lab gives up
+MOST_UPDATES = 300  # The perceptron's lab gives up after this many updates.
 MOST_FRAMES = 25
 
 
@@ -54,7 +54,7 @@ def score_and_distance() -> Lab:
     """Steer a line by w and b, and compare a point's score with its distance."""
     return Lab(
         "Score and distance",
-        _anatomy,
+        _score_view,
         state={"w": (1.6, 1.2), "x": (4.0, 0.5)},
         controls={
             "b": slider("b", -2, -LARGEST_B, LARGEST_B, 0.1),
@@ -81,7 +81,7 @@ def _rescale(s: State, factor: float) -> None:
         s.w, s.b = factor * np.asarray(s.w), factor * s.b
 
 
-def _anatomy(s: State) -> Scene:
+def _score_view(s: State) -> Scene:
     s.controls["double"].disabled = not _has_room(s, FACTORS["double"])
     w, x = np.asarray(s.w), np.asarray(s.x)
     length = float(np.linalg.norm(w))
@@ -138,7 +138,7 @@ def perceptron_steps(X: Any = None, y: Any = None) -> Lab:
             "many": button("Try 30 orders"),
         },
         on_click={"next": _step, "run": _run_to_the_end, "shuffle": _shuffle, "many": _many_orders},
-        on_change={"data": _forget},
+        on_change={"data": _forget_lines},
         presets={}
         if own
         else {
@@ -151,7 +151,7 @@ def perceptron_steps(X: Any = None, y: Any = None) -> Lab:
 
 
 def _run(s: State) -> Perceptron:
-    return svm.perceptron(s.data.X, s.data.y, order=s.order, max_mistakes=PATIENCE)
+    return svm.perceptron(s.data.X, s.data.y, order=s.order, max_mistakes=MOST_UPDATES)
 
 
 def _step(s: State) -> None:
@@ -180,7 +180,7 @@ def _many_orders(s: State) -> Iterator[float]:
         yield 0.05
 
 
-def _forget(s: State) -> None:
+def _forget_lines(s: State) -> None:
     """Lines found for the old points say nothing about the new ones."""
     s.found, s.step = [], 1
 
@@ -214,7 +214,7 @@ def _perceptron_view(s: State) -> Scene:
 
 
 def _why_stuck(data: Data) -> str:
-    stopped = f"Stopped after {PATIENCE} updates, with points still wrong."
+    stopped = f"Stopped after {MOST_UPDATES} updates, with points still wrong."
     try:
         svm.fit(data.X, data.y, C=math.inf)
     except svm.NotSeparableError:
@@ -228,7 +228,7 @@ def beat_the_machine(X: Any = None, y: Any = None) -> Lab:
     own = own_points(X, y, most=500)
     return Lab(
         "Beat the machine",
-        _contest,
+        _beat_view,
         data=own or forty_penguins(),
         edit=False,
         state={
@@ -260,7 +260,7 @@ def _line_through(ends: Any, data: Data) -> tuple[np.ndarray, float]:
     return w, float(-w @ start)
 
 
-def _contest(s: State) -> Scene:
+def _beat_view(s: State) -> Scene:
     X, (w, b) = s.data.X, _line_through(s.ends, s.data)
     margins = s.data.signs * (X @ w + b)
     margin, nearest = float(margins.min()), X[margins.argmin()]

@@ -35,7 +35,8 @@ THIRD_FEATURES = {
 _TICKS = np.linspace(-EDGE, EDGE, 53)
 _GRID = np.stack(np.meshgrid(_TICKS, _TICKS), axis=-1)
 _DISK = np.linspace(0, EDGE, 25)[:, None, None] * draw.circle((0, 0), 1)[::2]
-_WIRES = joined([*_DISK[4::4], *_DISK[:, :-1:4].swapaxes(0, 1)])  # circles, then spokes
+# The surface is drawn as a wire frame of circles and spokes.
+_WIRES = joined([*_DISK[4::4], *_DISK[:, :-1:4].swapaxes(0, 1)])
 _CUBE_EDGES = np.array(
     [pair for pair in combinations(product((0, 1), repeat=3), 2) if sum(np.not_equal(*pair)) == 1]
 )

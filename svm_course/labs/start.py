@@ -56,7 +56,7 @@ def playground(X: Any = None, y: Any = None, kernel: Any = None, C: float = 1.0)
             "training errors": Status(errors == 0, errors),
         }
         panel = s.data.panel(s.data.fitted(sol))
-        return Scene(panel, alt=describe(sol), readouts=readouts, notice=_oddity(sol))
+        return Scene(panel, alt=describe(sol), readouts=readouts, notice=_notice(sol))
 
     # The presets are in standard units, so the sliders cover those as well as the caller's.
     low, high = min(1, 1 / wide), max(1, 1 / narrow)
@@ -71,7 +71,7 @@ def playground(X: Any = None, y: Any = None, kernel: Any = None, C: float = 1.0)
     return Lab("Playground", view, controls=controls, data=data, presets=_presets())
 
 
-def _oddity(sol: svm.Solution) -> str:
+def _notice(sol: svm.Solution) -> str:
     """What a reader could not tell from the picture alone."""
     places = sol.X[:, 0] + 1j * sol.X[:, 1]
     if not set(places[sol.y > 0].tolist()).isdisjoint(places[sol.y < 0].tolist()):

@@ -13,7 +13,8 @@ Function = Callable[[Any], Any]
 
 REACH = 2.5
 XS = np.linspace(-REACH, REACH, 501)
-STEP = 1e-6  # of the central difference, which at a corner gives the mean of the two slopes
+# The slope is a central difference with this step. At a corner, that is the mean of two slopes.
+STEP = 1e-6
 ROUNDING = 1e-7
 
 

@@ -13,7 +13,7 @@ from svm_course.labs.kit.units import adding_up
 
 _x = Polynomial([0, 1])
 BOWL = _x**2 / 2
-# The line of slope 1 touches this one at both 0 and 3, so its best price is on a slider's notch.
+# A line of slope 1 touches this cost at both 0 and 3, so the best price is 1, on a slider's notch.
 TWO_VALLEYS = _x + _x**2 * (_x - 3) ** 2 / 2
 
 MOST_ALPHA = 4.0
@@ -70,7 +70,7 @@ def rising_floor() -> Lab:
 
     def view(s: State) -> Scene:
         program = Program(s.cost, s.fence)
-        (reply,), (floor,) = program.dual(s.alpha)
+        (cheapest,), (floor,) = program.dual(s.alpha)
         best = program.optimum()[1]
         gap = _without_rounding(best - floor)
         floor_text, gap_text, best_text = adding_up([floor, gap], 0.001)
@@ -80,7 +80,7 @@ def rising_floor() -> Lab:
             alt="Left: a cost, its Lagrangian, and a floor that touches from below. Right: the "
             "height of that floor for each price, a hill that never rises above the optimum.",
             readouts={
-                "cheapest x": round(reply, 3),
+                "cheapest x": round(cheapest, 3),
                 "floor D(α)": floor_text,
                 "optimum p*": best_text,
                 "p* − D(α)": Status(gap == 0, gap_text),
@@ -110,11 +110,11 @@ _HEIGHTS = (-2.5, 6.0)
 def _cost_panel(program: Program, alpha: float, tilted: bool) -> Panel:
     xlim = (-2.5, 4.5)
     xs = np.linspace(*xlim, 180)
-    (reply,), (floor,) = program.dual(alpha)
+    (cheapest,), (floor,) = program.dual(alpha)
     # F + αg ≥ D and F ≥ D − αg say the same; the picture draws one or the other.
     slope = alpha if tilted else 0.0
     floors = floor + slope * (xs - program.fence)
-    contact = (reply, floor + slope * (reply - program.fence))
+    contact = (cheapest, floor + slope * (cheapest - program.fence))
     lagrangian = draw.curve(
         xs, program.lagrangian(xs, alpha), color="class1", width=2.6, label="Lagrangian L(x, α)"
     )

@@ -39,7 +39,7 @@ def _total_loss(name: str) -> np.ndarray:
 
 
 @lru_cache(maxsize=8)
-def _terrain(name: str, lam: float) -> list[Any]:
+def _landscape_marks(name: str, lam: float) -> list[Any]:
     """The objective over the plane of rules, shaded from its lowest value upward."""
     values = _total_loss(name) + lam * WS**2
     least = values.min()
@@ -59,7 +59,9 @@ def _terrain(name: str, lam: float) -> list[Any]:
 def rules_panel(name: str, lam: float, *marks: Any) -> Panel:
     """The landscape of this loss and penalty, under the given marks."""
     axes: dict[str, Any] = {"xlabel": "w", "ylabel": "b", "xlim": W_LIMITS, "ylim": B_LIMITS}
-    return Panel(_terrain(name, lam), marks, title="J(w, b): stronger color is lower", **axes)
+    return Panel(
+        _landscape_marks(name, lam), marks, title="J(w, b): stronger color is lower", **axes
+    )
 
 
 def loss_landscape() -> Lab:

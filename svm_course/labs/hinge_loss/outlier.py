@@ -111,14 +111,14 @@ def _losses_panel(fits: dict[str, LossFit]) -> Panel:
 
 @lru_cache(maxsize=1)
 def _loss_curves(left: float, right: float, top: float) -> list[draw.Line]:
-    m = np.union1d(np.linspace(left, right, 120), [1.0])  # with the hinge's corner
+    m = np.union1d(np.linspace(left, right, 120), [1.0])  # The hinge's corner is at 1.
     return [
         draw.curve(m, np.minimum(loss(m), 3 * top), **LOSS_LOOKS[name])
         for name, loss in losses.CONVEX.items()
     ]
 
 
-def _short(pull: float) -> str:
+def _pull_text(pull: float) -> str:
     """Two decimals, except that a faint pull must not pass for none."""
     return f"{pull:.2f}" if pull >= 0.01 else "tiny" if pull else "0"
 
@@ -127,7 +127,7 @@ def _pulls_panel(fits: dict[str, LossFit]) -> Panel:
     pulls, places = [2 * fit.lam * fit.alpha[-1] for fit in fits.values()], range(len(fits))
     return Panel(
         [draw.bars(k, pulls[k], color=LOSS_LOOKS[name]["color"]) for k, name in enumerate(fits)],
-        draw.Text(np.column_stack([places, pulls]), [_short(p) for p in pulls], offset=(0, 10)),
+        draw.Text(np.column_stack([places, pulls]), [_pull_text(p) for p in pulls], offset=(0, 10)),
         xticks=dict(enumerate(["hinge", "log.", "sq.", "exp."])),
         xlabel="loss",
         ylabel="its pull, −ℓ′",

@@ -8,6 +8,7 @@ out any state whose name starts with an underscore.
 import inspect
 import math
 import re
+import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from copy import copy, deepcopy
@@ -37,11 +38,18 @@ def resumable(make: Maker) -> Maker:
         if getattr(data, "own", False):
             texts, given = _points(data), {k: v for k, v in given.items() if k not in ("X", "y")}
         texts += [f"{name}={_argument(name, value)}" for name, value in given.items()]
-        prefix = "labs." * make.__module__.startswith("svm_course.labs.")
-        lab.keeper.offer(f"{prefix}{make.__name__}({', '.join(texts)})")
+        lab.keeper.offer(f"{_name_in_notebook(made)}({', '.join(texts)})")
         return lab
 
     return cast(Maker, made)
+
+
+def _name_in_notebook(function: Any) -> str:
+    """The function's bare name if the notebook has it, or else its name within its module."""
+    name, module = function.__name__, function.__module__
+    if getattr(sys.modules["__main__"], name, None) is function:
+        return name
+    return f"{'labs' if module.startswith('svm_course.labs.') else module}.{name}"
 
 
 class Keeper:

@@ -10,7 +10,8 @@ from svm_course._support import inputs
 from .data import Data
 
 MOST_CLASSES = 10  # Each class needs a shape and a color of its own.
-SMALLEST, LARGEST = 1e-30, 1e30  # Within these, fourth powers of the features fit in a float.
+# The multipliers go as 1/x², and must fit in the 32-bit numbers that are sent to the browser.
+SMALLEST, LARGEST = 1e-15, 1e15
 
 
 def own_points(

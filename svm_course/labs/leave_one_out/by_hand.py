@@ -86,10 +86,10 @@ def _one_left_out(s: State) -> Scene:
         s.tried[i] = sol.y[i] * refit.decision_function(sol.X[[i]])[0] if refit else -math.inf
         title = f"Trained without point {i}"
         notice = "" if refit else "That was its whole class, so the other class is predicted."
-        ghost = draw.contours(
+        full_boundary = draw.contours(
             sol.decision_function, steps=60, color="accent", dash="dotted", label="with the point"
         )
-        regions = [refit and draw.decision(refit), ghost, _spotlight(sol.X[i])]
+        regions = [refit and draw.decision(refit), full_boundary, _spotlight(sol.X[i])]
 
     # A score can miss a tie by a rounding error, so the verdicts come from the exact study.
     mistakes = svm.leave_one_out(sol).mistakes if s.tried else np.zeros(len(sol.y), dtype=bool)
@@ -108,7 +108,7 @@ def _one_left_out(s: State) -> Scene:
         "support vectors": f"{len(sol.support)} of {len(sol.y)}",
     }
     alt = "An SVM beside each point's margin, and how far it falls when the point is left out."
-    return Scene(plane, _falls(s, sol, wrong), readouts=readouts, notice=notice, alt=alt)
+    return Scene(plane, _margins_panel(s, sol, wrong), readouts=readouts, notice=notice, alt=alt)
 
 
 def _without(i: int, sol: svm.Solution) -> svm.Solution | None:
@@ -123,7 +123,7 @@ def _spotlight(xy: np.ndarray) -> draw.Points:
     return draw.Points(xy, color="accent", size=17.0, opacity=0.25)
 
 
-def _falls(s: State, sol: svm.Solution, wrong: list[int]) -> Panel:
+def _margins_panel(s: State, sol: svm.Solution, wrong: list[int]) -> Panel:
     """Each point's margin, with an arrow down to where it lands when it is left out."""
     n = len(sol.y)
     rank = np.lexsort([-sol.alpha, sol.margins]).argsort() + 1

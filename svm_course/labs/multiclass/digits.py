@@ -35,7 +35,8 @@ def digit_duels(X: Any = None, y: Any = None) -> Lab:
         row = groups[s.group][s.number - 1]
         ink, truth, winner = unseen.X[row], unseen.y[row], outcome.winner[row]
         favor = _in_favor(model, ink)
-        # Until the reader picks one: the duel with the true digit, or else the winner's closest.
+        # Until the reader picks a duel, show the winner's duel with the true digit. If the winner
+        # is the true digit, show its narrowest win.
         rival = truth if truth != winner else np.nanargmin(favor[winner])
         a, b = map(int, s.duel or (winner, rival))
         s.solution = model

@@ -161,7 +161,7 @@ def _by_class(model: Multiclass, values: np.ndarray) -> str:
 
 
 def verdict(model: Multiclass, outcome: Outcome, row: int) -> str:
-    """Who won one election, and how."""
+    """The class that wins at one point, and whether by votes or by score."""
     if outcome.dead_heat[row]:
         return "dead heat"
     return f"{model.classes[outcome.winner[row]]}, by {'score' if outcome.tied[row] else 'votes'}"

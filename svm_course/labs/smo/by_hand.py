@@ -220,7 +220,7 @@ def _step_marks(walk: Walk, move: Move, flip: np.ndarray) -> list[Any]:
     start, end = move.beta * flip, walk.beta[move.pair] * flip
     reach = min(move.residual @ along / max(along @ gram @ along, 1e-12 / walk.C), 3 * walk.C)
     peak, far = start + reach * along * flip, 3 * walk.C * along * flip
-    onward = 0.27 * walk.C * along * flip  # the panel always shows this much past the step's end
+    onward = 0.27 * walk.C * along * flip  # The panel always shows this much past the step's end.
     heights = gain(end + walk.C * np.array([[0, 0], [1, 0], [0, 1], [-1, 0], [0, -1]]))
     levels = heights[0] + (np.ptp(heights) or 1.0) / 5 * np.arange(-9, 10)
     return [
@@ -235,7 +235,7 @@ def _step_marks(walk: Walk, move: Move, flip: np.ndarray) -> list[Any]:
 
 
 def _gap_panel(gaps: list[float]) -> Panel:
-    floor = gaps[0] * 1e-5  # a smaller gap runs off the bottom
+    floor = gaps[0] * 1e-5  # A smaller gap runs off the bottom of the panel.
     trail = np.column_stack([np.arange(len(gaps)), np.maximum(gaps, floor / 2)])
     return Panel(
         draw.Line(trail, color="accent"),

@@ -33,7 +33,7 @@ class _Tradeoff:
     def __init__(self, data: Data) -> None:
         self.data, self.path = data, svm.regularization_path(data.X, data.y)
         narrow, wide = variances(data)
-        self.ends = PRICES[0] / wide, PRICES[1] / narrow  # of the slider for C
+        self.ends = PRICES[0] / wide, PRICES[1] / narrow  # The slider for C ends at these.
         self.at_zero = at_price_zero(self.path.problem)
         self.knots = np.append(0.0, self.path.breakpoints)
         self.budgets = np.array([self.at(C).slack.sum() for C in self.knots]).round(9)
@@ -106,7 +106,7 @@ def budget_and_price(X: Any = None, y: Any = None) -> Lab:
             "margin": sol.margin,
             "support vectors": len(sol.support),
             "errors": f"{errors}, of {math.floor(s.t)} allowed" if feasible else "–",
-            "C for this t": _span(lo, hi) if feasible else Status(False, "none"),
+            "C for this t": _interval_text(lo, hi) if feasible else Status(False, "none"),
         }
         notice = "" if sol.norm else f"From t = {trade.most:g} upward, w = 0: there is no boundary."
         if not (sol.norm or sol.b):
@@ -152,7 +152,7 @@ def budget_and_price(X: Any = None, y: Any = None) -> Lab:
     )
 
 
-def _span(lo: float, hi: float) -> str:
+def _interval_text(lo: float, hi: float) -> str:
     return f"{lo:.3g}" if lo == hi else f"{lo:.3g} to {'∞' if hi == math.inf else f'{hi:.3g}'}"
 
 
@@ -194,7 +194,7 @@ def _budget_panel(trade: _Tradeoff, t: float, knob: Any, prices: Any) -> Panel:
         xlabel="price C",
         ylabel="budget t",
         xlim=(low / 1.5, high * 1.5),
-        ylim=(-0.04 * trade.most, 1.2 * trade.most + 2),  # with room on top for a notice
+        ylim=(-0.04 * trade.most, 1.2 * trade.most + 2),  # A notice fits on top.
         xlog=True,
     )
 

@@ -88,7 +88,7 @@ def _many_machines(clouds: _Clouds, refits: np.ndarray, C: float, progress: floa
         "mean risk": f"{risk[k].mean():.1%}",
     }
     return Scene(
-        _fan_panel(clouds, w, b),
+        _boundaries_panel(clouds, w, b),
         _risk_panel(clouds, risk, k),
         alt=f"The boundaries from {len(b)} training sets around the best possible one, "
         "beside their mean risk against C.",
@@ -97,7 +97,7 @@ def _many_machines(clouds: _Clouds, refits: np.ndarray, C: float, progress: floa
     )
 
 
-def _fan_panel(clouds: _Clouds, w: np.ndarray, b: np.ndarray) -> Panel:
+def _boundaries_panel(clouds: _Clouds, w: np.ndarray, b: np.ndarray) -> Panel:
     ellipses = [
         draw.Fill(side * np.array(clouds.mean) + draw.circle((0, 0), r) * clouds.spread, color=hue)
         for side, hue in ((-1, "negative"), (1, "positive"))

@@ -24,7 +24,7 @@ from svm_course.labs.kit.units import round_slider
 from svm_course.theory.shattering import Labeling, Shattering
 
 MOST_POINTS = 6
-BOARD = 1.3  # the width of the board of labelings, whose height is 1
+BOARD = 1.3  # The board of labelings is this wide, and 1 high.
 SIGNS = (-1, 1)
 
 
@@ -153,7 +153,7 @@ def _proof(X: np.ndarray, labeling: Labeling, intercept: bool) -> list[Any]:
     y, weights = labeling.y, labeling.weights
     assert weights is not None
     ends, marks = [], list[Any]()
-    if not intercept:  # a line through the origin also splits the points' mirror images
+    if not intercept:  # A line through the origin also splits the points' mirror images.
         marks.append(draw.rings(-X, shape="diamond", color="muted", label="mirror image"))
         X, y, weights = np.vstack([X, -X]), np.r_[y, -y], np.tile(weights, 2)
     for sign, color in zip(SIGNS, ("negative", "positive"), strict=True):
