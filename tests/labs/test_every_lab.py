@@ -20,7 +20,7 @@ MAKERS |= {f"gallery_{name}": gallery[name] for name in ("own_line", "saddle", "
 def documented_example():
     page = (Path(__file__).parents[2] / "docs" / "writing-labs.md").read_text("utf-8")
     names = {}
-    exec(page.split("```python")[1].split("```")[0], names)
+    exec(page.split("## Your own lab")[1].split("```python")[1].split("```")[0], names)
     return names["price_of_slack"]()
 
 
