@@ -202,3 +202,13 @@ def _find_role(column: Column, body: Rows, names_rows: bool) -> None:
     if column.is_feature and min(rises, falls) == 0 and rises + falls >= FEWEST_IDS:
         fact = f"The rows are in the order of {column.name!r}. Is it a measurement, or a counter?"
         column.note = column.note or advise(fact, column.leave_out)
+
+
+def giveaway(column: Column, kept: np.ndarray, y: np.ndarray) -> Iterator[str]:
+    """Ask about whole numbers that never repeat and sort the classes, as shuffled ids can."""
+    x = column.values[kept]
+    if len(x) >= FEWEST_IDS and not (x % 1).any() and len(np.unique(x)) == len(x):
+        labels = y[kept][np.argsort(x)]
+        if np.sum(labels[1:] != labels[:-1]) < len(np.unique(labels)) <= len(x) / 5:
+            fact = f"{column.name!r} never repeats, and alone tells the classes apart. Is it an id?"
+            yield advise(fact, column.leave_out)

@@ -10,7 +10,7 @@ import numpy as np
 from svm_course._support.inputs import listing
 from svm_course.tables import layout, text, workbook
 from svm_course.tables.advice import advise
-from svm_course.tables.columns import Column, read_columns
+from svm_course.tables.columns import Column, giveaway, read_columns
 from svm_course.tables.labels import indicators, read_labels
 from svm_course.tables.libsvm import read_libsvm
 from svm_course.tables.names import Names, as_names, find, find_all, fold
@@ -79,6 +79,7 @@ class Sheet:
                 fact = f"Every usable row has {y[kept][0].item()!r}, and an SVM needs two classes."
             told = " ".join([fact, *(getattr(note, "fact", note) for note in notes)])
             raise ValueError(advise(told, *(f for n in notes for f in getattr(n, "fixes", ()))))
+        notes += [note for c in chosen if c.is_feature for note in giveaway(c, kept, y)]
         X: list[tuple[str, np.ndarray]] = []
         for c in chosen:
             X += indicators(c, words[c][kept]).items() if c in words else [(c.name, c.values[kept])]

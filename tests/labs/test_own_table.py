@@ -2,6 +2,8 @@
 
 import datetime
 import io
+import subprocess
+import sys
 from html import escape, unescape
 
 import numpy as np
@@ -76,7 +78,9 @@ def test_what_the_lesson_says_of_the_penguins():
     lab.set(label="sex")
     assert 7 < error(lab) < 12 and lab.state.table.feature_names == MEASUREMENTS
     lab.set(label="island")
-    assert error(lab) > 25
+    assert error(lab) > 25 and lab.solution.best.recall["Torgersen"] == 0
+    lab.set(balanced=True)
+    assert error(lab) > 25 and lab.solution.best.recall["Torgersen"] > 0.8
 
 
 @pytest.mark.parametrize("classes", ["ab", "abcd", ["0.5", "1.5"], "123"])
@@ -269,10 +273,10 @@ def test_a_wide_frame_of_numbered_columns_keeps_its_header():
 def test_a_rare_class_is_named_when_missed_and_found_when_tuned_for():
     rows = [f"{i % 10 * (i >= 10)},{'rare' if i < 10 else 'common'}" for i in range(200)]
     lab = studied("\n".join(["u,kind", *rows]).encode())
-    assert "Most rows of 'rare' were missed" in notes(lab)
-    assert lab.scene.readouts["recall"][0] == "rare 0%, common 100%"
+    assert "Most rows of class 'rare' were missed" in notes(lab)
+    assert lab.scene.readouts["recall"][0] == "rare: 0%, common: 100%"
     lab.set(balanced=True)
-    assert lab.finish().readouts["recall"][0] == "common 90%, rare 100%"
+    assert lab.finish().readouts["recall"][0] == "common: 90%, rare: 100%"
     assert lab.scene.readouts["balanced accuracy"] == ("95.0%", True) and "missed" not in notes(lab)
 
 
@@ -280,3 +284,18 @@ def test_a_survey_question_is_cut_short_on_its_axis():
     question = "How many hours do you sleep on a typical weeknight during the term?"
     picture = studied(csv({"a": 8, "b": 8}, [question, "v"])).scene.panels[0]
     assert picture.x.label == question[:35] + "…" and picture.y.label == "v"
+
+
+def test_the_reader_and_both_labs_need_only_numpy_and_the_widgets():
+    script = """
+import sys
+heavy = "numba scipy matplotlib pandas sklearn cvxpy bs4 tqdm PIL openpyxl"
+sys.modules.update(dict.fromkeys(heavy.split()))
+from svm_course import datasets, labs
+birds = datasets.penguins(["bill length", "bill depth"], ["Adelie", "Gentoo"]).sample(20)
+assert labs.tuning_map(birds).finish().readouts
+rows = datasets.penguins_csv().read_bytes().splitlines()[::8]
+assert labs.your_table(b"\\\\n".join(rows), "species").finish().readouts["recall"]
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")

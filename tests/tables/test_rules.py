@@ -48,6 +48,12 @@ def test_measurements_stay_though_sorted_or_whole(values):
     assert read(x=values, y=Y).X.ravel().tolist() == values.tolist()
 
 
+def test_shuffled_numbers_that_give_the_label_away_are_questioned():
+    order = np.random.default_rng(1).permutation(30)
+    assert "Is it an id?" in read(k=IDS[order], a=A, y=Y[order]).notes[0]
+    assert not read(k=IDS[order], a=A, y=Y).notes
+
+
 def summary(word, statistic, digits=2):
     return [word, *(round(float(statistic(column)), digits) for column in (A, B, Y))]
 

@@ -216,7 +216,9 @@ def _study(s: State) -> Iterator[Scene]:
         yield under_way(step, points)
     assert step.final
     s.solution = step.final
-    if missed := [name for name, share in step.final.best.recall.items() if share < 0.5]:
-        advice = "" if s.balanced else " For a rare class, set Tune for to balanced accuracy."
-        _tell(s, caption, [*notes, f"Most rows of {listing(missed)} were missed.{advice}"])
+    recall, sizes = step.final.best.recall, step.final.best.confusion.sum(axis=1)
+    rare = [name for name, size in zip(recall, sizes, strict=True) if 2 * size < sizes.max()]
+    if missed := [name for name in rare if recall[name] < 0.5]:
+        advice = "" if s.balanced else " For a rare class, set “Tune for” to balanced accuracy."
+        _tell(s, caption, [*notes, f"Most rows of class {listing(missed)} were missed.{advice}"])
     yield result(table, step.final, xy, axes)

@@ -94,7 +94,8 @@ def result(table: Table, final: GridSearch, xy: np.ndarray, axes: dict[str, Any]
 
 def _scores(held_out: CrossValidation) -> dict[str, Any]:
     """The error and the recalls. The light is green if the tuned score clearly beats guessing."""
-    sizes, recall = held_out.confusion.sum(axis=1), held_out.recall
+    sizes = held_out.confusion.sum(axis=1)
+    recall = dict(zip(class_names(held_out.classes), held_out.recall.values(), strict=True))
     n, count = sizes.sum(), len(sizes)
     guessing = 1 - sizes.max() / n
     error: Any = f"{held_out.error_rate:.1%}"
@@ -109,7 +110,7 @@ def _scores(held_out: CrossValidation) -> dict[str, Any]:
         balanced = Status(held_out.score > 1 / count + luck or not held_out.errors, balanced)
         baseline = {"balanced accuracy of guessing": f"{1 / count:.1%}"}
     worst = sorted(recall, key=recall.__getitem__)[:3]
-    recalls = ", ".join(f"{_short(str(name), 16)} {recall[name]:.0%}" for name in worst)
+    recalls = ", ".join(f"{_short(name, 16)}: {recall[name]:.0%}" for name in worst)
     return {
         "cross-validated error": error,
         "recall" if count <= 3 else "lowest recalls": recalls,
