@@ -46,8 +46,8 @@ def resumable(make: Maker) -> Maker:
 
 def _name_in_notebook(function: Any) -> str:
     """The function's bare name if the notebook has it, or else its name within its module."""
-    name, module = function.__name__, function.__module__
-    if getattr(sys.modules["__main__"], name, None) is function:
+    name, module = function.__name__, function.__module__ or ""
+    if not module or getattr(sys.modules["__main__"], name, None) is function:
         return name
     return f"{'labs' if module.startswith('svm_course.labs.') else module}.{name}"
 
