@@ -8,12 +8,12 @@ from svm_course.cli.tidy import lasting_outputs
 
 
 def pytest_sessionstart(session):
-    if session.config.getoption("nbval"):
+    if session.config.getoption("nbval") or session.config.getoption("nbval_lax"):
         prepare_kernels()
 
 
 def pytest_itemcollected(item):
-    if not isinstance(item, IPyNbCell):
+    if not (isinstance(item, IPyNbCell) and item.config.getoption("nbval")):
         return
     # Whether a progress bar shows depends on the clock; nbval's sanitizer cannot drop an output.
     compare = item.compare_outputs
