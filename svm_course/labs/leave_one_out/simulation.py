@@ -1,6 +1,7 @@
 """The leave-one-out theorems over many samples: the true risk, its estimate and the bound."""
 
 import math
+import sys
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
@@ -16,7 +17,9 @@ from svm_course.theory.simulation import Measured, Simulation
 
 SIZES = (10, 20, 40, 80, 160)
 # How many samples are drawn before each picture. The first batches are small, to show soon.
-BATCHES = (2, 2, *[4] * 24)
+# Python in a browser has no compiler, and would take ten seconds over all of them.
+IN_BROWSER = sys.platform == "emscripten"
+BATCHES = (2,) * 20 if IN_BROWSER else (2, 2, *[4] * 24)
 
 
 @cache
@@ -62,7 +65,8 @@ def parallel_worlds() -> Lab:
             "Real data": {"world": "Penguins, linear"},
             "Not independent": {"world": "Clouds, RBF", "copies": 5, "n": 160},
         },
-        hint="Copies above 1 record each drawn point several times, which breaks independence.",
+        hint="Copies above 1 record each drawn point several times, which breaks independence."
+        + IN_BROWSER * f" In a browser, this lab draws {sum(BATCHES)} samples instead of 100.",
     )
 
 
