@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: course test lint site lessons constraints
+.PHONY: course test lint site test-site lessons constraints
 
 course: $(READY)
 	$(BIN)/svm-course $(ARGS)
@@ -19,7 +19,10 @@ lint: $(READY)
 
 site: $(READY)
 	rm -rf build/site
-	$(BIN)/python -m website build/site
+	$(BIN)/python -m website build/site $(ARGS)
+
+test-site: site
+	$(BIN)/pytest --numprocesses=2 tests/live_site
 
 lessons: $(READY)
 	$(BIN)/python -m svm_course.cli.refresh $(ARGS)

@@ -22,11 +22,13 @@ def public(module: ModuleType) -> dict[str, Any]:
     """A module's functions and classes, by name. The exercises share one class."""
     if module is exercises:
         return {"Exercise": Exercise}
+    # A name in `__all__` is public wherever in the course it is defined.
+    home = "svm_course" if hasattr(module, "__all__") else module.__name__
     members = {name: getattr(module, name) for name in getattr(module, "__all__", dir(module))}
     return {
         name: member
         for name, member in sorted(members.items(), key=lambda item: item[0].lower())
-        if name[0] != "_" and callable(member) and _is_from(member, module.__name__)
+        if name[0] != "_" and callable(member) and _is_from(member, home)
     }
 
 

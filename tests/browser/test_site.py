@@ -1,4 +1,4 @@
-"""The built site, opened from disk on a phone's screen."""
+"""The still site, opened from disk on a phone's screen."""
 
 import re
 import subprocess
@@ -18,7 +18,7 @@ FORMULA = re.compile(r"(?<!\\)\$\$(.+?)\$\$|(?<!\\)\$(.+?)\$", re.DOTALL)
 def site(tmp_path_factory):
     pytest.importorskip("sphinx-mathjax-offline")
     folder = tmp_path_factory.mktemp("site")
-    command = [sys.executable, "-m", "website", folder]
+    command = [sys.executable, "-m", "website", folder, "--still"]
     subprocess.run(command, cwd=Path(__file__).parents[2], check=True)
     return folder
 
@@ -64,6 +64,12 @@ def test_a_lesson_has_all_its_formulas_and_pictures_and_fits(site, page, path):
     for picture, alt in zip(pictures, alts, strict=True):
         assert picture.metadata["image/png"]["alt"] in alt
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    # A formula fits, or else it says that it scrolls.
+    page.wait_for_function(
+        """() => [...document.querySelectorAll("article .math:not(.more-right) > mjx-container")]
+            .every(formula => formula.firstChild.getBoundingClientRect().right
+                <= Math.min(375, formula.parentElement.getBoundingClientRect().right + 3))"""
+    )
 
 
 def test_search_finds_lessons_and_functions(site, page):

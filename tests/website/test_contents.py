@@ -1,11 +1,12 @@
 """The site holds the course's own files, and nothing else that lies in the clone."""
 
 import shutil
+import subprocess
 
 import pytest
 
 from svm_course.cli import lessons
-from website.contents import ROOT, published
+from website.contents import ROOT, published, source_files
 
 STRAYS = [
     "notes.md",
@@ -34,7 +35,7 @@ def test_stray_files_never_reach_sphinx(clone, tmp_path, capsys):
     pytest.importorskip("sphinx")
     from website.__main__ import gather
 
-    gather(source := tmp_path / "source", clone)
+    gather(source := tmp_path / "source", source / "site", clone)
     files = [file for file in source.rglob("*") if file.is_file()]
     assert [file for file in files if b"answer is 42" in file.read_bytes()] == []
     assert {path.name for path in lessons.lesson_paths()} <= {file.name for file in files}
@@ -48,3 +49,10 @@ def test_a_link_publishes_a_page_but_never_one_outside_the_clone(clone):
         page.write("[Mine](notes.md#top) [Private](../../private.md)")
     added = set(published(clone)) - set(published())
     assert [file.as_posix() for file in added] == ["docs/notes.md"]
+
+
+def test_the_browser_gets_no_python_that_git_does_not_track(clone):
+    (clone / "svm_course/solver.py").touch()
+    for command in (["init", "--quiet"], ["add", "svm_course/solver.py"]):
+        subprocess.run(["git", *command], cwd=clone, check=True)
+    assert [file.name for file in source_files("svm_course", root=clone)] == ["solver.py"]

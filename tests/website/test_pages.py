@@ -15,7 +15,8 @@ def test_hints_and_solutions_replace_the_calls_for_them(path):
     names = [name for name, status in lessons.saved_verdicts(lesson) if status == "not attempted"]
     page = reading.for_reading(lesson)
     text = "\n".join(cell.source for cell in page.cells)
-    assert text.count("<summary>\n\nSolution\n") == len(names) > 0
+    assert text.count("<summary>\n\nSolution\n") == len(names) + ("data-practice" in text)
+    assert names
     for name in names:
         assert all(reading.portable(hint) in text for hint in getattr(exercises, name).hints)
         assert f"# exercises.{name}." not in text
