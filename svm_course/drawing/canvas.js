@@ -202,14 +202,17 @@ function render({ model, el }) {
   }
 
   // A study goes on only while it is asked for frames. If the step in hand is a long one, the page
-  // around the lab is asked to break into it, as the course's JupyterLab extension can.
+  // around the lab is asked to interrupt the kernel, as the course's JupyterLab extension does.
   function stop() {
     if (insisting || !(view.busy || view.frame.pause !== null)) return;
     clearTimeout(timer);
     refill(stopper, "stopping", () => ["Stopping…"]);
-    insisting = setTimeout(() => el.dispatchEvent(new Event("svm-stuck", { bubbles: true })), PATIENCE);
     mail.drop();
     model.send({ type: "stop" });
+    insisting = setInterval(() => {
+      el.dispatchEvent(new Event("svm-stuck", { bubbles: true }));
+      model.send({ type: "stop" }); // The interrupt may have struck the first one.
+    }, 2 * PATIENCE);
   }
 
   function hear(message, buffers) {

@@ -19,7 +19,7 @@ from svm_course.drawing.canvas import Canvas, encode
 from svm_course.drawing.classifier import class_names
 from svm_course.drawing.scene import can_export
 
-from . import pointer, stopping
+from . import pointer
 from .controls import button, choice
 from .data import NAME
 from .keeping import Keeper
@@ -29,9 +29,15 @@ from .state import State
 View = Callable[[State], Scene | Iterator[Scene]]
 Action = Callable[[State], Any]
 
-_STEP_GRACE = 0.5  # The seconds for which Stop waits for a step to end by itself.
 _EDIT_HINT = "Drag a point. Click an empty spot to add one. Right-click a point to delete it."
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+class Stopped(KeyboardInterrupt):
+    """An interrupt in the middle of a lab's work. A notebook shows one line for it."""
+
+    def _render_traceback_(self) -> list[str]:
+        return ["The lab was stopped. To go on, press its Continue button or run this cell again."]
 
 
 class Lab(widgets.Box):
@@ -81,7 +87,7 @@ class Lab(widgets.Box):
         self._token, self._count = None, 0
         self._pause: float | None = None  # The seconds until the next frame, if there is one.
         self._working = self._stopped = self._finishing = False
-        # JupyterLab handles widgets' messages on a thread of their own, beside running cells.
+        # Some versions of JupyterLab handle widgets' messages on a thread beside running cells.
         self._lock = threading.RLock()
         self.reset()
         self._connect()
@@ -242,16 +248,11 @@ class Lab(widgets.Box):
             self._advance()
 
     def _stop(self) -> None:
-        """Pause a study or an animation. A step that does not end soon is broken off."""
+        """Pause a study or an animation once the step in hand has ended."""
         self._stopped = True
-        if not self._lock.acquire(timeout=_STEP_GRACE):
-            stopping.stop(self)
-            self._lock.acquire()
-        try:
+        with self._lock:
             self._stopped = self._pause is not None
             self._post()
-        finally:
-            self._lock.release()
 
     def _act(self, action: Action) -> None:
         """Change the state and draw it. Controls that move meanwhile are part of this change."""
@@ -296,16 +297,14 @@ class Lab(widgets.Box):
     def _next_frame(self) -> None:
         try:
             if not self._stopped:
-                with stopping.stoppable(self):
-                    self._pause = next(self._frames, None)
+                self._pause = next(self._frames, None)
             self._post()
-        except (stopping.Stopped, KeyboardInterrupt) as stop:
+        except KeyboardInterrupt:
             # The step is lost, so to continue is to draw the present state anew.
             self._frames, self._pause, self._stopped = self._draw(None), 0.0, True
             if self._scene:
                 self._post()
-            if isinstance(stop, KeyboardInterrupt) or not self._scene:
-                raise KeyboardInterrupt("The lab was stopped before it had finished.") from None
+            raise Stopped from None
         except Exception as error:
             # JupyterLab files a callback's traceback in its log, where a reader would not look.
             notice = f"The lab stopped on {type(error).__name__}: {error}"

@@ -153,3 +153,21 @@ def test_edits_keep_long_labels_whole_and_leave_the_original():
     assert data.relabeled(0).added((2, 2), 2).without(1).y.tolist() == ["longer", "longest"]
     assert data.moved(0, (5, 5)).xlim == data.xlim
     assert np.array_equal(data.X, [[0, 0], [1, 1]]) and data.y.tolist() == ["a", "a"]
+
+
+def test_an_interrupt_in_a_step_keeps_the_picture_and_continue_finishes_the_study():
+    interrupts = [KeyboardInterrupt]
+
+    def view(s):
+        yield showing(step=0)
+        if interrupts:
+            raise interrupts.pop()
+        yield showing(step=1)
+
+    lab = simple(view)
+    with pytest.raises(KeyboardInterrupt) as stop:
+        lab.finish()
+    assert "Continue" in stop.value._render_traceback_()[0]
+    for kind, step in [("next", "0"), ("continue", "0"), ("next", "1")]:
+        lab.canvas._handle_custom_msg({"type": kind}, [])
+        assert lab.scene.readouts["step"][0] == step

@@ -37,15 +37,18 @@
     panel.sessionContext.kernelChanged.connect(orphanLabs);
     panel.sessionContext.statusChanged.connect((_, status) => /restarting|dead/.test(status) && orphanLabs());
 
-    // A lab sends this event when it was told to stop and its step has not ended.
-    const code = "__import__('sys').modules['svm_course.labs.kit.stopping'].stop_all()";
-    node.addEventListener("svm-stuck", () =>
-      panel.sessionContext.session?.kernel?.requestExecute({ code, silent: true, stop_on_error: false }));
+    // A lab sends this event when it was told to stop and its step has not ended. If some other
+    // cell is what keeps the kernel busy, that cell is left to run.
+    node.addEventListener("svm-stuck", ({ target }) => {
+      const running = panel.content.widgets.find((cell) => cell.model.executionState === "running");
+      if (target.closest(".svm-orphan") || (running && !running.node.contains(target))) return;
+      panel.sessionContext.session?.kernel?.interrupt();
+    });
   }
 
   function activate(app) {
     app.docRegistry.addWidgetExtension("Notebook", { createNew: watch });
-    // An interrupt reaches only a running cell, and a reader means it for the labs as well.
+    // An interrupt that falls between two steps of a study would be lost, so the labs are told.
     app.commands.commandExecuted.connect((_, { id }) => {
       if (!/^(notebook:interrupt-kernel|kernelmenu:interrupt)$/.test(id)) return;
       for (const lab of app.shell.currentWidget?.node.querySelectorAll(".svm-canvas") ?? []) lab.dispatchEvent(new Event("svm-stop"));
