@@ -274,9 +274,9 @@ def test_a_rare_class_is_named_when_missed_and_found_when_tuned_for():
     rows = [f"{i % 10 * (i >= 10)},{'rare' if i < 10 else 'common'}" for i in range(200)]
     lab = studied("\n".join(["u,kind", *rows]).encode())
     assert "Most rows of class 'rare' were missed" in notes(lab)
-    assert lab.scene.readouts["recall"][0] == "rare: 0%, common: 100%"
+    assert lab.scene.readouts["recall"][0] == "0% of rare, 100% of common"
     lab.set(balanced=True)
-    assert lab.finish().readouts["recall"][0] == "common: 90%, rare: 100%"
+    assert lab.finish().readouts["recall"][0] == "90% of common, 100% of rare"
     assert lab.scene.readouts["balanced accuracy"] == ("95.0%", True) and "missed" not in notes(lab)
 
 
@@ -294,8 +294,8 @@ sys.modules.update(dict.fromkeys(heavy.split()))
 from svm_course import datasets, labs
 birds = datasets.penguins(["bill length", "bill depth"], ["Adelie", "Gentoo"]).sample(20)
 assert labs.tuning_map(birds).finish().readouts
-rows = datasets.penguins_csv().read_bytes().splitlines()[::8]
-assert labs.your_table(b"\\\\n".join(rows), "species").finish().readouts["recall"]
+rows = datasets.penguins_csv().read_bytes().splitlines(keepends=True)[::8]
+assert labs.your_table(b"".join(rows), "species").finish().readouts["recall"]
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")

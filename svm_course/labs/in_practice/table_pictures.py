@@ -110,7 +110,7 @@ def _scores(held_out: CrossValidation) -> dict[str, Any]:
         balanced = Status(held_out.score > 1 / count + luck or not held_out.errors, balanced)
         baseline = {"balanced accuracy of guessing": f"{1 / count:.1%}"}
     worst = sorted(recall, key=recall.__getitem__)[:3]
-    recalls = ", ".join(f"{_short(name, 16)}: {recall[name]:.0%}" for name in worst)
+    recalls = ", ".join(f"{recall[name]:.0%} of {_short(name, 16)}" for name in worst)
     return {
         "cross-validated error": error,
         "recall" if count <= 3 else "lowest recalls": recalls,
