@@ -17,9 +17,10 @@ NAMES = ("mass (g)", "$ <b>")
 WITHOUT_POINTS = {
     "score_and_distance", "rising_floor", "chords_and_tangents", "saddle_surface", "pushing_walls",
     "resampled_margins", "loss_landscape", "subgradient_steps", "parallel_worlds",
-    "digit_duels", "your_table", "tuning_map",
+    "digit_duels",
 }  # fmt: skip
-TAKERS = sorted(set(dir(labs)) - WITHOUT_POINTS)
+# The labs of lesson 12 cross-validate, which takes more points than these. They have other tests.
+TAKERS = sorted(set(dir(labs)) - WITHOUT_POINTS - {"your_table", "tuning_map"})
 X0, SIGNS = datasets.blobs(6, seed=1)
 X0 = (X0 - X0.mean(axis=0)) / X0.std(axis=0)
 Y = np.where(SIGNS > 0, "sick", "healthy")
@@ -196,6 +197,7 @@ def test_points_may_come_in_any_usual_form():
     for arguments in [(frame[NAMES[0]], frame[NAMES[1]]), (frame[[*NAMES]],)]:
         lab = labs.tube(*arguments)
         assert (lab.X == X0).all() and lab.state.data.names == [*NAMES]
+    assert (labs.tube(X0).X == X0).all() and (labs.tube(*X0.T.tolist()).X == X0).all()
     dated = labs.slack_regimes(X0, pd.to_datetime(["2020-01-01", "2021-01-01"] * 3))
     same_picture(dated, eval(dated.code()))
 
@@ -221,7 +223,7 @@ def test_bad_points_are_refused_with_the_cause(arguments, message):
 
 
 def test_every_lab_with_editable_points_takes_a_callers():
-    for name in WITHOUT_POINTS - {"your_table", "tuning_map"}:
+    for name in WITHOUT_POINTS:
         assert not hasattr(getattr(labs, name)().state, "data")
     for name in TAKERS:
         assert [*inspect.signature(getattr(labs, name)).parameters][:2] == ["X", "y"]

@@ -31,6 +31,8 @@ def own_points(
     width = 1 if labels == "quantity" else 2
     X, y, names, label_name = _split(X, y, width)
     points = inputs.as_points(X[:, None] if width == X.ndim == 1 else X)
+    if labels == "quantity" and y is None and points.shape[1] == 2:
+        points, y = points[:, :1], points[:, 1]
     if points.shape[1] != width:
         raise ValueError(
             f"This lab draws {'one feature' if width == 1 else 'two features'}, and X has "
@@ -62,7 +64,7 @@ def _split(X: Any, y: Any, width: int) -> tuple[np.ndarray, Any, list[str], str]
         titles, columns = list(X.columns), list(np.array(X, dtype=object).T)
     else:
         name = getattr(X, "name", None)  # A column of a DataFrame has one.
-        flat = width == 1 and not any(np.ndim(row) for row in X)
+        flat = width == 1 and np.asarray(X, dtype=object).ndim == 1
         return np.asarray(X) if flat else inputs.as_points(X), y, [name] if name else [], label_name
     if len({column.shape for column in columns}) != 1:
         raise ValueError("X needs columns, all of the same length.")
