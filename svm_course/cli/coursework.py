@@ -104,7 +104,7 @@ def _own_families(modules: list[str]) -> list["Family"]:
             f.name not in before or f.write.__module__ == name for f in catalog.everything()
         ):
             raise ValueError(f"{module} defines no problem family. Mark each with @family(...).")
-    return [f for f in catalog.everything() if not f.write.__module__.startswith("svm_course.")]
+    return [family for family in catalog.everything() if family.is_own]
 
 
 def _spread(groups: list[list[T]], count: int | None, source: random.Random) -> list[T]:

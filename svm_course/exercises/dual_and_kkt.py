@@ -8,43 +8,10 @@ from numpy.random import Generator
 
 import svm_course as svm
 from svm_course import datasets
-from svm_course.exercises.kit import ByHand, Concept, code, draws
+from svm_course.exercises.kit import Concept, code, draws
+from svm_course.practice.families import dual_and_kkt as families
 
-three_points_by_hand = ByHand(
-    answer=(2 / 9, 2 / 9, 0.0, 2 / 3),
-    mistakes={
-        r"The $\frac12$ in front of the square is missing from the dual.": (
-            1 / 9,
-            1 / 9,
-            0.0,
-            1 / 3,
-        ),
-        r"$2/3$ is $w$, which is $\sum_i \alpha_i y_i x_i$. Solve that for the multipliers.": (
-            (2 / 3, 2 / 3, 0.0, 2 / 3)
-        ),
-        r"The multipliers are right. Now $w = \sum_i \alpha_i y_i x_i$ needs the labels: without "
-        r"them you get $10/9$.": (2 / 9, 2 / 9, 0.0, 10 / 9),
-        r"A multiplier is never negative, even for a negative point. The sign is in $y_i$.": (
-            (-2 / 9, 2 / 9, 0.0, 2 / 3)
-        ),
-        "The point at 6 is farther from the boundary than the one at 4. Can it push?": (
-            (2 / 9, 1 / 9, 1 / 9, 2 / 3)
-        ),
-    },
-    hints=[
-        r"Use $\sum_i \alpha_i y_i = 0$ to replace $\alpha_1$ by $\alpha_2 + \alpha_3$.",
-        r"That leaves $2(\alpha_2 + \alpha_3) - \frac12(3\alpha_2 + 5\alpha_3)^2$. Moving weight "
-        r"from $\alpha_3$ to $\alpha_2$ keeps the first term. What does it do to the second?",
-        r"So $\alpha_3 = 0$. Maximize $2\alpha_2 - \frac92\alpha_2^2$.",
-    ],
-    explanation=r"""
-        With $\alpha_1 = \alpha_2 + \alpha_3$ the dual is
-        $2(\alpha_2 + \alpha_3) - \frac12(3\alpha_2 + 5\alpha_3)^2$. Moving weight from $\alpha_3$
-        to $\alpha_2$ shrinks the square and keeps the sum, so $\alpha_3 = 0$. Then
-        $2\alpha_2 - \frac92\alpha_2^2$ peaks at $\alpha_2 = 2/9$. So $w = \frac29(4 - 1) = 2/3$,
-        and the margin $1/w = 3/2$ is half the distance from 1 to 4, as it should be.
-    """,
-)
+three_points_by_hand = families.dual_on_a_line.exercise(v=1, gap=3, beyond=2, with_b=False)
 
 
 def _square(alpha: np.ndarray, X: np.ndarray, y: np.ndarray) -> float:
@@ -209,32 +176,7 @@ def classifier_from_alpha(alpha: np.ndarray, X: np.ndarray, y: np.ndarray) -> tu
     return w, y[i] - w @ X[i]
 
 
-margin_from_pushes = ByHand(
-    answer=(0.25, 8.0, 0.16),
-    mistakes={
-        r"$\sum_i \alpha_i$ runs over both classes. The negative class pushes as hard as the "
-        "positive one.": (8**-0.5, 4.0, 0.08),
-        r"$\sum_i \alpha_i$ is $\|w\|^2$. Take the square root before you invert it.": (
-            (1 / 16, 8.0, 0.16)
-        ),
-        r"The margin grows 10 times, and $\sum_i \alpha_i = 1/\rho^2$ has a square in it.": (
-            (0.25, 8.0, 1.6)
-        ),
-        "Points that are farther apart leave a wider margin, and push *less*.": (0.25, 8.0, 1600.0),
-        r"The optimal value is $\frac12\|w\|^2$, which is half of $\sum_i \alpha_i$.": (
-            (0.25, 16.0, 0.16)
-        ),
-    },
-    hints=[
-        r"What does $\sum_i \alpha_i y_i = 0$ tell you about the multipliers that you cannot see?",
-        r"$\sum_i \alpha_i = \|w\|^2 = 1/\rho^2$. Stretching the data stretches $\rho$ with it.",
-    ],
-    explanation=r"""
-        The positive multipliers sum to 8, so the negative ones do too, and $\|w\|^2 = 16$. Then
-        $\rho = 1/4$ and the optimal value is 8. After the stretch $\rho = 2.5$, so the multipliers
-        sum to $1/2.5^2 = 0.16$. The size of a multiplier means nothing without the units.
-    """,
-)
+margin_from_pushes = families.margin_from_multipliers.exercise(norm=4, share=3, stretch=10)
 
 
 def _inner_products() -> list[tuple[Any, ...]]:

@@ -3,33 +3,10 @@
 import numpy as np
 from numpy.random import Generator
 
-from svm_course.exercises.kit import ByHand, Concept, code, draws
+from svm_course.exercises.kit import Concept, code, draws
+from svm_course.practice.families import duality as families
 
-dual_by_hand = ByHand(
-    answer=(5.0, 6.0, 9.0),
-    mistakes={
-        r"That is the dual for the cost $\frac12 x^2$. This cost is $x^2$, whose derivative is "
-        r"$2x$.": (4.0, 3.0, 4.5),
-        r"The constraint went in backward. Write $x \ge 3$ as $3 - x \le 0$, so that breaking it "
-        "raises $L$.": (-7.0, 0.0, 0.0),
-        r"A price is never negative. Write $x \ge 3$ as $3 - x \le 0$, and *add* $\alpha(3 - x)$ "
-        "to the cost.": (-7.0, -6.0, 9.0),
-        r"For $D(2)$ you put $x = 3$ into $L$. The dual function minimizes over every $x$, "
-        "feasible or not.": (9.0, 6.0, 9.0),
-        r"3 is the best $x$. The best $\alpha$ is the price at which $x = 3$ becomes the cheapest "
-        "choice.": (5.0, 3.0, 9.0),
-    },
-    hints=[
-        r"The Lagrangian is $L(x, \alpha) = x^2 + \alpha(3 - x)$.",
-        r"Hold $\alpha$ fixed and set the derivative in $x$ to zero. Put that $x$ back into $L$.",
-        r"You should reach $D(\alpha) = 3\alpha - \alpha^2/4$. Where is its top?",
-    ],
-    explanation=r"""
-        $L = x^2 + \alpha(3 - x)$ is lowest at $x = \alpha/2$, so $D(\alpha) = 3\alpha - \alpha^2/4$
-        and $D(2) = 5$. The slope $3 - \alpha/2$ vanishes at $\alpha = 6$, where $D = 9$. The
-        feasible point $x = 3$ costs 9 too, so both are optimal.
-    """,
-)
+dual_by_hand = families.dual_function.exercise(a=1, c=3, price=2)
 
 
 def _prices_and_constraints(rng: Generator) -> tuple:
@@ -102,33 +79,7 @@ what_bounds_prove = Concept(
 )
 
 
-kkt_by_hand = ByHand(
-    answer=(1.0, 3.0, 3.0, 2.0, 0.0),
-    mistakes={
-        r"That is the answer if only the first constraint is active, but it breaks $x_1 \le 1$. "
-        "Make that one active too.": (2.0, 2.0, 2.0, 0.0, 0.0),
-        r"A multiplier is never negative. Write each constraint as $g_i \le 0$, and *add* "
-        r"$\alpha_i g_i$ to the cost.": (1.0, 3.0, -3.0, -2.0, 0.0),
-        r"Check the sign of $\alpha_2$. The constraint is $x_1 - 1 \le 0$, with gradient "
-        "$(1, 0)$.": (1.0, 3.0, 3.0, -2.0, 0.0),
-        r"The point is right, but the gradient of $\frac12 x_1^2$ is $x_1$, not $2x_1$.": (
-            (1.0, 3.0, 6.0, 4.0, 0.0)
-        ),
-        "Negative multipliers mean that you guessed the wrong active constraints. Try another "
-        "pair.": (-1.0, 5.0, -1.0, 0.0, -6.0),
-    },
-    hints=[
-        r"Stationarity gives $x_1 = \alpha_1 - \alpha_2$ and $x_2 = \alpha_1 - \alpha_3$.",
-        "Sketch the feasible set. Which of its points is nearest to the origin?",
-        r"The first two constraints are active, and the third is not, so $\alpha_3 = 0$.",
-    ],
-    explanation=r"""
-        With the first two constraints active, $x = (1, 3)$. The third has room to spare, so
-        $\alpha_3 = 0$. Stationarity then gives $\alpha_1 = x_2 = 3$ and
-        $\alpha_2 = \alpha_1 - x_1 = 2$. The point is feasible and no multiplier is negative, so KKT
-        holds, and in a convex program that proves it optimal.
-    """,
-)
+kkt_by_hand = families.kkt_in_the_plane.exercise(low=1, gap=2, room=2, i=1)
 
 
 def _pushes_with_weight(weight: float, anchor: np.ndarray, A: np.ndarray, c: np.ndarray) -> tuple:

@@ -1,39 +1,15 @@
 """Exercises for lesson 1: distances, the perceptron and margins."""
 
+from fractions import Fraction
 from functools import partial
 
 import numpy as np
 from numpy.linalg import norm
 
-from svm_course.exercises.kit import ByHand, Concept, code, draws
+from svm_course.exercises.kit import Concept, code, draws
+from svm_course.practice.families import geometry as families
 
-foot_of_the_perpendicular = ByHand(
-    answer=(-4.0, 3.4, 3.8),
-    mistakes={
-        r"$-20$ is the score $f(x)$. Divide by $\|w\|$ to get a distance.": (-20.0, 3.4, 3.8),
-        "The size is right, but the score is negative, so the signed distance is too.": (
-            (4.0, 3.4, 3.8)
-        ),
-        "You walked away from the line. The point is on the negative side, so the way back is "
-        "along $+w$.": (-4.0, -1.4, 10.2),
-        "Keep the sign of the score. With $r < 0$, the formula walks along $+w$, back toward the "
-        "line.": (4.0, -1.4, 10.2),
-        r"The score is not the distance, and $w$ is not a unit step. Divide each by $\|w\|$.": (
-            (-20.0, 61.0, -73.0)
-        ),
-        r"You walked four times $w$, which is 20 units. Walk along $w/\|w\|$.": (-4.0, 13.0, -9.0),
-        "You left out $b$, so this is for the parallel line through the origin.": (-5.0, 4.0, 3.0),
-    },
-    hints=[
-        r"Read off $w$ and $b$, then find $f(x)$ and $\|w\|$.",
-        r"The signed distance is $r = f(x)/\|w\|$, and the nearest point is $x - r\,w/\|w\|$.",
-        r"Here $f(x) = -20$ and $w/\|w\| = (0.6, -0.8)$.",
-    ],
-    explanation=r"""
-        With $w = (3, -4)$ and $b = 5$, the score is $3 - 28 + 5 = -20$ and $\|w\| = 5$, so
-        $r = -4$. The nearest point is $(1, 7) + 4\,(0.6, -0.8) = (3.4, 3.8)$. As a check, its
-        score is $10.2 - 15.2 + 5 = 0$.""",
-)
+foot_of_the_perpendicular = families.nearest_point.exercise(w=(3, -4), b=5, x=(1, 7))
 
 
 @code(
@@ -199,28 +175,8 @@ what_tripling_changes = Concept(
     ],
 )
 
-mistake_bound_by_hand = ByHand(
-    answer=200,
-    mistakes={
-        r"That is $(R/\rho)^2$, the bound when there is no intercept to learn.": 36,
-        "The factor $1 + b_*^2$ is missing.": 40,
-        r"The theorem needs $\|w_*\| = 1$. Divide $b$ by $\|w\|$ too, as you did for the margin.": (
-            4040
-        ),
-        r"$\rho$ is the geometric margin, and you used the functional one.": 8,
-        r"The theorem needs $\|w_*\| = 1$, and here $\|w\| = 5$. Rescale the hyperplane first.": (
-            161.6
-        ),
-        r"Square $\rho$ in the denominator.": 100,
-        "The intercept acts as one more feature, equal to 1: use $R^2 + 1$.": 180,
-    },
-    hints=[
-        r"The theorem wants a unit normal. Divide $w$, $b$ and the functional margin by $\|w\|$.",
-        r"That gives $b_* = -2$ and $\rho = 1/2$.",
-    ],
-    explanation=r"""
-        Dividing by $\|w\| = 5$ gives $b_* = -2$ and $\rho = 1/2$. The bound is
-        $(9 + 1)(1 + 4)/(1/4) = 200$. The million was not needed.""",
+mistake_bound_by_hand = families.mistake_bound.exercise(
+    R=3, w=(3, 4), offset=-2, rho=Fraction(1, 2)
 )
 
 what_novikoff_promises = Concept(

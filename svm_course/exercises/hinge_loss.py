@@ -1,14 +1,15 @@
 """Exercises for the hinge loss and the other surrogates."""
 
-import math
 from collections.abc import Callable
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from svm_course.exercises.kit import ByHand, Concept, code, draws
+from svm_course.exercises.kit import Concept, code, draws
 from svm_course.losses import hinge
+from svm_course.practice.families import hinge_loss as families
 
 # Arguments (w, b, X, y, lam). The last has a point exactly on the margin.
 _RULES = [
@@ -64,23 +65,7 @@ def hinge_objective(w: np.ndarray, b: float, X: np.ndarray, y: np.ndarray, lam: 
     return np.maximum(0, 1 - margins).sum() + lam * (w @ w)
 
 
-price_from_a_paper = ByHand(
-    answer=0.25,
-    mistakes={
-        "That would be right for a sum of losses. The paper takes their mean.": 50.0,
-        r"A factor of 2 is missing: the soft margin has $\tfrac12\|w\|^2$.": 0.5,
-        r"That is $\lambda$ for the sum of the losses. Now turn it into $C$.": 2.0,
-        "The mean divides by $n$, so undoing it makes the penalty larger, not smaller.": 10000.0,
-    },
-    hints=[
-        "Multiplying an objective by a positive number does not move its minimum.",
-        r"Multiply by whatever turns $0.01\,\|w\|^2$ into $\tfrac12\|w\|^2$.",
-    ],
-    explanation=r"""
-        Multiplying by $n = 200$ gives the sum of the losses plus $2\|w\|^2$. So $\lambda = 2$, and
-        $C = 1/(2\lambda) = 0.25$.
-        """,
-)
+price_from_a_paper = families.price_of_a_penalty.exercise(n=200, weight=Fraction(1, 100))
 
 what_surrogates_give = Concept(
     right={
@@ -99,37 +84,8 @@ what_surrogates_give = Concept(
     ],
 )
 
-best_scores_by_hand = ByHand(
-    answer=(0.6, math.log(2)),
-    mistakes={
-        r"The second is the logistic loss's answer. Here you reach $e^{2f} = 4$, not $e^f = 4$.": (
-            0.6,
-            math.log(4),
-        ),
-        "The first is the plain hinge's answer. Squaring puts the minimum between the corners.": (
-            1.0,
-            math.log(2),
-        ),
-        "Those are the answers for the hinge and the logistic loss. These two losses have other "
-        "slopes, so minimize their expected values afresh.": (1.0, math.log(4)),
-        "The first is the probability itself. The score runs from $-1$ to $1$, not from 0.": (
-            0.8,
-            math.log(2),
-        ),
-        "The signs are reversed. A positive label has the margin $f$, and a negative one $-f$.": (
-            -0.6,
-            -math.log(2),
-        ),
-    },
-    hints=[
-        r"The expected loss is $0.8\,\ell(f) + 0.2\,\ell(-f)$. Set its derivative to zero.",
-        r"For the squared hinge and $-1 \le f \le 1$, it is $0.8(1 - f)^2 + 0.2(1 + f)^2$.",
-    ],
-    explanation=r"""
-        The squared hinge gives $-1.6(1 - f) + 0.4(1 + f) = 0$, so $f = 0.6$; in general, $2q - 1$.
-        The exponential gives $0.8e^{-f} = 0.2e^{f}$, so $f = \tfrac12 \ln 4$, half the log-odds.
-        From either score you could recover $q$. Of the four losses, only the hinge forgets it.
-        """,
+best_scores_by_hand = families.best_scores.exercise(
+    q=Fraction(4, 5), losses=("squared hinge", "exponential loss")
 )
 
 

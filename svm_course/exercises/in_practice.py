@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.random import Generator
 
-from svm_course.exercises.kit import ByHand, Concept, code, draws
+from svm_course.exercises.kit import Concept, code, draws
+from svm_course.practice.families import in_practice as families
 
 
 def _scaled_by(reference: np.ndarray, X: np.ndarray, ddof: int = 0) -> np.ndarray:
@@ -68,32 +69,7 @@ spot_the_leaks = Concept(
     ],
 )
 
-balanced_prices = ByHand(
-    answer=(1.25, 5.0),
-    mistakes={
-        "The rare class gets the *higher* price. Give the healthy patients' price first.": (
-            5.0,
-            1.25,
-        ),
-        "These are the weights. A point's price is its weight times $C$.": (0.625, 2.5),
-        "The ratio is right, but the weight is $n / (G n_g)$, and you left out $G = 2$.": (
-            2.5,
-            10.0,
-        ),
-        "The ratio is right, but the common class's weight is below 1, not equal to it.": (
-            2.0,
-            8.0,
-        ),
-    },
-    hints=[
-        r"The weight of class $g$ is $n / (G n_g)$, and here $n = 200$ and $G = 2$.",
-        r"The box becomes $0 \le \alpha_i \le C c_i$.",
-    ],
-    explanation=r"""
-        The weights are $200/320 = 0.625$ and $200/80 = 2.5$. With $C = 2$ the ceilings are $1.25$
-        and $5$. Each class can then hold the same total: $160 \times 1.25 = 40 \times 5 = 200$.
-    """,
-)
+balanced_prices = families.prices_of_classes.exercise(ill=40, ratio=4, C=2)
 
 
 def _gaps(scores: np.ndarray, y: np.ndarray) -> np.ndarray:

@@ -3,31 +3,11 @@
 import numpy as np
 from numpy.random import Generator
 
-from svm_course.exercises.kit import ByHand, Concept, code, draws
+from svm_course.exercises.kit import Concept, code, draws
 from svm_course.kernels import RBF, Kernel, Linear, Polynomial, Spectrum
+from svm_course.practice.families import kernels as families
 
-circle_from_plane = ByHand(
-    answer=(1, -2, 2),
-    mistakes={
-        "The center's signs are reversed: $(x_1 - 1)^2$ vanishes at $x_1 = +1$.": (-1, 2, 2),
-        "The center is right, and 4 is the square of the radius.": (1, -2, 4),
-        "The center is right. When $b$ crosses the equals sign, it changes sign.": (1, -2, 6**0.5),
-        "Completing a square halves the linear coefficient: $(x - c)^2 = x^2 - 2cx + c^2$.": (
-            2,
-            -4,
-            19**0.5,
-        ),
-    },
-    hints=[
-        r"Write out $w \cdot \varphi(x) + b = 0$ in terms of $x_1$ and $x_2$.",
-        "Complete the squares: $x_1^2 - 2x_1 = (x_1 - 1)^2 - 1$, and likewise for $x_2$.",
-    ],
-    explanation="""
-        The boundary is $x_1^2 - 2x_1 + x_2^2 + 4x_2 + 1 = 0$. Completing both squares turns it
-        into $(x_1 - 1)^2 + (x_2 + 2)^2 = 4$. The plane's tilt set the center.
-    """,
-    tolerance=0.01,
-)
+circle_from_plane = families.circle_of_a_plane.exercise(center=(1, -2), radius=2)
 
 
 def _has_cubic_products(features: np.ndarray, x: np.ndarray) -> str | None:
@@ -68,27 +48,7 @@ def cubic_features(x: np.ndarray) -> np.ndarray:
     return np.column_stack([np.ones(len(x)), np.sqrt(3) * x, np.sqrt(3) * x**2, x**3])
 
 
-three_on_a_line = ByHand(
-    answer=(1, -1, 7),
-    mistakes={
-        r"The dual's double sum has a factor $\tfrac12$ in front.": (0.5, -1, 3),
-        "The middle point is negative, so $f(0) = -1$. That fixes the sign of $b$.": (1, 1, 9),
-        "You have $a$, but $b$ is not 0. The middle point is a support vector, so choose $b$ to "
-        "make $f(0) = -1$.": (1, 0, 8),
-        "You have $a$ and $b$. Now add $b$ to the sum in $f(2)$.": (1, -1, 8),
-        "You have $a$ and $b$. Give the score $f(2)$ itself, and not its sign.": (1, -1, 1),
-    },
-    hints=[
-        "The Gram matrix has the rows $(4, 1, 0)$, $(1, 1, 1)$ and $(0, 1, 4)$.",
-        r"With $\alpha_i y_i = (a, -2a, a)$ the double sum is $4a^2$. Maximize $4a - 2a^2$.",
-        "Simplify $(1 - x)^2 - 2 + (1 + x)^2$, and choose $b$ so that $f(0) = -1$.",
-    ],
-    explanation=r"""
-        The dual is $4a - 2a^2$, which is largest at $a = 1$. Then
-        $f(x) = (1 - x)^2 - 2 + (1 + x)^2 + b = 2x^2 + b$. The middle point is a support vector, so
-        $f(0) = -1$ and $b = -1$. The machine found the parabola $2x^2 - 1$, and $f(2) = 7$.
-    """,
-)
+three_on_a_line = families.parabola_machine.exercise(s=1, c=1, outer=1, z=2)
 
 _MACHINE = ([[0, 0], [1, 0], [0, 2]], [-1, 1, 1], [1.5, 1, 0.5], -0.25)
 

@@ -7,7 +7,8 @@ from numpy.random import Generator
 
 import svm_course as svm
 from svm_course import datasets
-from svm_course.exercises.kit import ByHand, Concept, code, draws
+from svm_course.exercises.kit import Concept, code, draws
+from svm_course.practice.families import leave_one_out as families
 
 
 def _samples() -> list[tuple[Any, ...]]:
@@ -74,24 +75,7 @@ what_is_estimated = Concept(
     ],
 )
 
-left_out_by_hand = ByHand(
-    answer=(2, 1, 4.5),
-    mistakes={
-        "A support vector *may* be a mistake, but need not be. Without the point at 1 the "
-        "boundary moves to 1.5. On which side is 1 then?": (2, 2, 4.5),
-        "That is the boundary of the machine that saw all four points. Without the point at 3, "
-        "which positive point is nearest?": (2, 0, 2),
-        "Without the point at 3, the boundary is at 4.5. On which side is 3 then?": (2, 0, 4.5),
-        "Only the closest pair of opposite points carries any $\\alpha$.": (4, 1, 4.5),
-    },
-    hints=[
-        "On a line, the hard-margin boundary is midway between the closest opposite points.",
-        "Only the two inner points can move it. Remove each in turn, and find the new midpoint.",
-    ],
-    explanation="The support vectors are 1 and 3. Without 1, the boundary is at 1.5, and 1 is "
-    "still on the negative side. Without 3, it is at (1 + 8)/2 = 4.5, and 3 is called negative. "
-    "So one of the two support vectors is a mistake.",
-)
+left_out_by_hand = families.leave_one_out_on_a_line.exercise(first=0, gaps=(1, 2, 5))
 
 
 def _any_fit(rng: Generator) -> tuple:
@@ -138,20 +122,7 @@ def points_in_doubt(alpha: np.ndarray, margins: np.ndarray) -> np.ndarray:
     return np.flatnonzero((alpha > 0) & (margins > 0))
 
 
-sample_size_by_hand = ByHand(
-    answer=499,
-    mistakes={
-        "Nearly. The denominator of the bound is $n + 1$.": 500,
-        "In $p$ dimensions there can be $p + 1$ support vectors, not $p$.": 449,
-        "There can be $p + 1$ support vectors, and the denominator is $n + 1$.": 450,
-    },
-    hints=[
-        "Replace the expected number of support vectors by the most that there can be.",
-        "Solve $10/(n + 1) \\le 0.02$.",
-    ],
-    explanation="The expected risk is at most $10/(n + 1)$, which is 0.02 at $n + 1 = 500$. You "
-    "needed to know nothing else about the distribution.",
-)
+sample_size_by_hand = families.enough_data.exercise(p=9, percent=2)
 
 
 what_the_count_promises = Concept(

@@ -5,7 +5,8 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
-from svm_course.exercises.kit import ByHand, Concept, code, draws
+from svm_course.exercises.kit import Concept, code, draws
+from svm_course.practice.families import max_margin as families
 
 
 def _flawed_scale(
@@ -61,27 +62,7 @@ def canonical_scale(
     return w / smallest, b / smallest
 
 
-margin_on_a_line = ByHand(
-    answer=(0.5, -1.5, 2.0),
-    mistakes={
-        "The boundary is right, but that is the scale with $|w| = 1$. The program wants the "
-        "nearest points to have scores of $-1$ and $+1$.": (1.0, -3.0, 2.0),
-        "4 is the whole gap. The margin runs from the boundary to one side.": (0.5, -1.5, 4.0),
-        "The boundary is at $x = -b/w$. With this $b$ it would be at $-3$.": (0.5, 1.5, 2.0),
-        "3 is where the boundary lies, and that is $-b/w$, not $b$.": (0.5, 3.0, 2.0),
-        "The signs are reversed: the positive class is on the right.": (-0.5, 1.5, 2.0),
-    },
-    hints=[
-        r"Write the four constraints. The point at 1 gives $-(w + b) \ge 1$.",
-        "Add the constraints of the points at 1 and at 5, and $b$ drops out.",
-        r"That gives $4w \ge 2$. Take the smallest such $w$, and see what is left for $b$.",
-    ],
-    explanation=r"""
-        The inner points give $-(w + b) \ge 1$ and $5w + b \ge 1$. Their sum is $4w \ge 2$, so
-        no feasible $w$ is below $1/2$. At $w = 1/2$ they say $b \le -3/2$ and $b \ge -3/2$. The
-        outer points then have functional margins 2.5 and 3, so this pair is feasible, and
-        $\rho = 1/|w| = 2$.""",
-)
+margin_on_a_line = families.widest_on_a_line.exercise(v=1, gap=4, beyond=(3, 4))
 
 
 def _flawed_ball(X: np.ndarray, y: np.ndarray, flaw: str) -> float | None:
@@ -161,35 +142,8 @@ what_moves_the_boundary = Concept(
     ],
 )
 
-bisector_by_hand = ByHand(
-    answer=(0.5, 0.5, -2.0),
-    mistakes={
-        "You used the nearest *data point*, $(1, 5)$. The nearest point of the hull lies partway "
-        "along its edge.": (0.0, 0.5, -1.5),
-        r"The line is right, but $u - v$ is not yet $w$. Multiply by $2/\|u - v\|^2$.": (
-            (2.0, 2.0, -8.0)
-        ),
-        r"The factor is $2/\|u - v\|^2$: the score must climb by 2, from $-1$ to $+1$.": (
-            (0.25, 0.25, -1.0)
-        ),
-        "That intercept fits a bridge that starts at the origin. Make the score zero at the "
-        "midpoint of $u$ and $v$.": (0.5, 0.5, -1.0),
-        "The signs are reversed: $w$ points from $v$ to $u$, toward the positive class.": (
-            (-0.5, -0.5, 2.0)
-        ),
-        r"The line is right, but that is the scale with $\|w\| = 1$. The program wants the scores "
-        "$+1$ at $u$ and $-1$ at $v$.": (0.5**0.5, 0.5**0.5, -(8**0.5)),
-        r"Check the sign of $b = -w \cdot (u + v)/2$.": (0.5, 0.5, 2.0),
-    },
-    hints=[
-        "Sketch it. Each hull is a segment. Which end of the negative one is nearer the other?",
-        "The positive segment lies on $x_1 + x_2 = 6$. Drop a perpendicular to it from $(1, 1)$.",
-        "You should find $v = (1, 1)$ and $u = (3, 3)$.",
-    ],
-    explanation=r"""
-        The perpendicular from $v = (1, 1)$ meets the positive segment at $u = (3, 3)$, which is
-        not a data point. Then $u - v = (2, 2)$ has squared length 8, so $w = (1/2, 1/2)$. The
-        midpoint is $(2, 2)$, so $b = -2$. The functional margins are 1, 2.5, 1 and 1.""",
+bisector_by_hand = families.shortest_bridge.exercise(
+    v=(1, 1), bridge=(2, 2), steps=(2, 4), behind=(-1, -2)
 )
 
 

@@ -6,30 +6,18 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from svm_course.exercises.kit import ByHand, Concept, code, draws
+from svm_course.exercises.kit import Concept, code, draws
 from svm_course.kernels import RBF, Kernel, Linear, Polynomial
+from svm_course.practice.families import mercer as families
 
-witness_by_hand = ByHand(
-    answer=(4 - 4 * 2**0.5, 0.5**0.5),
-    mistakes={
-        "Each entry off the diagonal counts twice, as $K_{ij}$ and as $K_{ji}$.": (
-            4 - 2 * 2**0.5,
-            2**0.5,
-        ),
-        r"You scaled $v$ to length 1. That changes no sign, but use $v$ as it is given.": (
-            1 - 2**0.5,
-            0.5**0.5,
-        ),
-    },
-    hints=[
-        r"$v^\top K v = \sum_i \sum_j v_i v_j K_{ij}$. The diagonal contributes $1 + 2 + 1$.",
-        r"Four entries equal $c$, and each is multiplied by $-\sqrt2$.",
-    ],
-    explanation=r"""
-        $v^\top K v = 4 - 4\sqrt2\,c$, which is negative once $c > 1/\sqrt2 = \cos 45°$. The
-        diagonal says that the three vectors have length 1, and the zero says that the outer two are
-        at right angles. The middle one cannot be closer than 45° to both.
-    """,
+witness_by_hand = families.witness.exercise(
+    sizes=(1, 2**0.5, 1),
+    diagonal=1,
+    c=1,
+    remark=r"That is $\cos 45^\circ$. The diagonal says that the three vectors have length "
+    r"1, and the "
+    "zero says that the outer two are at right angles. The middle one cannot be closer than 45° to "
+    "both.",
 )
 
 
@@ -117,30 +105,7 @@ which_are_kernels = Concept(
     ],
 )
 
-count_eigenvalues = ByHand(
-    answer=(10, 6, 3),
-    mistakes={
-        "The rank is at most the number of features, however many points there are.": (100,) * 3,
-        "Count the constant feature too, where the kernel has one.": (9, 6, 2),
-        "Without the 1, the linear monomials go too. Only those of degree exactly 2 stay.": (
-            10,
-            9,
-            3,
-        ),
-        "On the axis, each monomial that contains $x_2$ or $x_3$ is 0.": (10, 6, 10),
-        "On the axis the kernel is $(1 + x_1z_1)^2$. Count its features for $p = 1$.": (10, 6, 6),
-        "Points on a line can have several features. Which monomials survive?": (10, 6, 1),
-        "Those first two counts are for points in the plane. Here $p = 3$.": (6, 3, 3),
-    },
-    hints=[
-        r"$K = \Phi\Phi^\top$ has the same rank as $\Phi$. Count the independent monomials.",
-        r"$(1 + x \cdot z)^2$ has the monomials of degree at most 2; $(x \cdot z)^2$, of degree 2.",
-    ],
-    explanation=r"""
-        There are $\binom52 = 10$ monomials of degree at most 2 in three variables, and
-        $\binom42 = 6$ of degree exactly 2. On the axis only $1$, $x_1$ and $x_1^2$ survive.
-    """,
-)
+count_eigenvalues = families.rank_of_a_gram_matrix.exercise(n=100, p=3, d=2, q=1)
 
 
 what_the_representer_says = Concept(

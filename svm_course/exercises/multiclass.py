@@ -5,35 +5,10 @@ from numpy.random import Generator
 
 import svm_course as svm
 from svm_course import datasets
-from svm_course.exercises.kit import ByHand, Concept, code, draws
+from svm_course.exercises.kit import Concept, code, draws
+from svm_course.practice.families import multiclass as families
 
-election_by_hand = ByHand(
-    answer=("C", 1.5),
-    mistakes={
-        "B has the highest score, but scores only decide among the classes with the most votes.": (
-            "B",
-            2.5,
-        ),
-        "A is the first of the tied classes. The rule takes the one with the higher score.": (
-            "A",
-            -1.4,
-        ),
-        "The winner is right. Its score also includes the duel that it lost, with a minus sign.": (
-            "C",
-            1.9,
-        ),
-    },
-    hints=[
-        "A positive value is a vote for the second class of the pair, a negative for the first.",
-        "Two classes have two votes each. For each, add the values of its three duels, "
-        "changing the sign where it is the first of the pair.",
-    ],
-    explanation="""
-        The six duels go to A, A, D, C, B and C, so A and C lead with two votes each.
-        A's score is $0.2 + 0.4 - 2.0 = -1.4$, and C's is $-0.4 + 0.3 + 1.6 = 1.5$, so C wins.
-        B's score, $-0.2 - 0.3 + 3.0 = 2.5$, is higher still, but B has only one vote.
-    """,
-)
+election_by_hand = families.election.exercise(tenths=(-2, -4, 20, 3, -30, -16))
 
 
 def _tally(G: int, first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -162,24 +137,7 @@ what_ties_mean = Concept(
     hints=["Two of the four are true.", "Look at the presets **Pinwheel** and **Three in a row**."],
 )
 
-alphabet_cost = ByHand(
-    answer=(325, 400, 13.52),
-    mistakes={
-        "A against B is the same duel as B against A. Count each pair once.": (650, 400, 6.76),
-        "The ratio is only roughly $G/2$. Work out both costs, and divide.": (325, 400, 13.0),
-        "A duel trains on the points of *both* of its classes.": (325, 200, 54.08),
-        "The ratio is upside down. One versus all is the more expensive.": (325, 400, 0.074),
-        "One versus all trains 26 machines, and you have counted one.": (325, 400, 0.52),
-    },
-    hints=[
-        "There are $G(G-1)/2$ pairs, and each holds two classes' points.",
-        r"Compare $26 \times 5200^2$ with the number of duels times the square of a duel's size.",
-    ],
-    explanation=r"""
-        There are $26 \cdot 25 / 2 = 325$ duels of $400$ points each. The ratio of the costs is
-        $26 \cdot 5200^2 / (325 \cdot 400^2) = 13.52$, which is $G^2 / (2(G-1))$, about $G/2$.
-    """,
-)
+alphabet_cost = families.cost_of_many_classes.exercise(G=26, each=200)
 
 
 def _any_confusion(rng: Generator) -> tuple | None:

@@ -1,5 +1,6 @@
 """Exercises on the ν-SVM, support vector regression and the one-class SVM."""
 
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -7,29 +8,15 @@ from numpy.random import Generator
 
 import svm_course as svm
 from svm_course import datasets
-from svm_course.exercises.kit import ByHand, Concept, code, draws
+from svm_course.exercises.kit import Concept, code, draws
+from svm_course.practice.families import relatives as families
 
-nu_by_hand = ByHand(
-    answer=(16, 17, 0.4),
-    mistakes={
-        "The two bounds are swapped. Margin errors are among the support vectors.": (17, 16, 0.4),
-        r"Each class supplies only half of $\sum_i \alpha_i$, so double that.": (16, 17, 0.2),
-        r"""$\nu = 1$ needs every $\alpha_i = 1/n$. Would the two classes then
-        balance?""": (16, 17, 1.0),
-        "Counts are whole numbers. Round each in the direction that its bound allows.": (
-            16.5,
-            16.5,
-            0.4,
-        ),
-    },
-    hints=[
-        r"Compute $\nu n$. One count is at most that, and the other at least.",
-        r"The 30 positive points must supply $\nu/2$, and each has at most $1/150$.",
-    ],
-    explanation=r"""
-        Here $\nu n = 16.5$, so there are at most 16 margin errors and at least 17 support vectors.
-        The positive points can supply $30/150$ at most, so $\nu \le 0.4$. The same argument holds
-        within each class, with $\nu n / 2 = 8.25$, which even gives 9 + 9 support vectors.""",
+nu_by_hand = families.reading_nu.exercise(
+    n=150,
+    positives=30,
+    percent=11,
+    remark=r"The same argument holds within each class, with $\nu n / 2 = 8.25$, which even gives "
+    "9 + 9 support vectors.",
 )
 
 
@@ -98,35 +85,7 @@ def nu_primal(X: np.ndarray, y: np.ndarray, nu: float) -> tuple[Any, Any, Any]:
     return w.value, b.value, m.value
 
 
-tube_by_hand = ByHand(
-    answer=(1.5, 1.5, 0.75),
-    mistakes={
-        "That line passes through both points. A flatter one still has them in its tube.": (
-            2.0,
-            1.0,
-            1.0,
-        ),
-        r"The tube reaches $\varepsilon$ to each side of $f$, so it is $2\varepsilon$ high.": (
-            1.75,
-            1.25,
-            0.875,
-        ),
-        r"The second point is on the upper edge and pulls $f$ up, so its $\beta$ is positive.": (
-            1.5,
-            1.5,
-            -0.75,
-        ),
-        r"Nearly: $w = \sum_i \beta_i x_i$, and $x_2 = 2$.": (1.5, 1.5, 1.5),
-    },
-    hints=[
-        "To be flat, the line passes as high as it may at one point and as low at the other.",
-        r"So $f(0) = 1.5$ and $f(2) = 4.5$. Then use $w = \sum_i \beta_i x_i$.",
-    ],
-    explanation=r"""
-        The constraints give $f(0) \le 1.5$ and $f(2) \ge 4.5$, so $w \ge 1.5$, with equality at
-        $b = 1.5$. From $w = 0 \cdot \beta_1 + 2\beta_2$ comes $\beta_2 = 0.75 = -\beta_1$. Both are
-        within $\pm C$, so KKT holds with no slack.""",
-)
+tube_by_hand = families.flattest_tube.exercise(first=(0, 1), run=2, rise=4, epsilon=Fraction(1, 2))
 
 
 def _tube_cases() -> list[tuple[Any, ...]]:

@@ -1,5 +1,6 @@
 """Exercises on sequential minimal optimization."""
 
+from fractions import Fraction
 from functools import partial
 from typing import Any
 
@@ -8,7 +9,8 @@ from numpy.random import Generator
 
 import svm_course as svm
 from svm_course import datasets
-from svm_course.exercises.kit import ByHand, Concept, code, draws
+from svm_course.exercises.kit import Concept, code, draws
+from svm_course.practice.families import smo as families
 
 one_variable_alone = Concept(
     right={
@@ -26,28 +28,17 @@ one_variable_alone = Concept(
     ],
 )
 
-two_smo_steps = ByHand(
-    answer=(0.75, 0.5, 0.25),
+two_smo_steps = families.smo_steps.exercise(
+    P=(0, 0),
+    to_Q=(2, 0),
+    to_R=(0, 2),
+    C=Fraction(3, 4),
     mistakes={
-        r"""Those are the steps to the peaks. After the first, $\beta_P = -1/2$, and it cannot
-        fall below $-C$.""": (1.0, 0.5, 0.5),
-        r"Those are the $\beta_i$. Multiply each by its label.": (-0.75, 0.5, 0.25),
-        r"""You clipped $\alpha_P$ alone, so $\sum_i \alpha_i y_i \ne 0$. Clip the step, and both
-        variables stop together.""": (0.75, 0.5, 0.5),
-        r"""The slope is $r_Q - r_P = 1 - (-1)$: both residuals count.""": (0.5, 0.25, 0.25),
-        """That is the optimum, which takes a third step. The second step leaves $Q$
-        alone.""": (0.75, 0.375, 0.375),
+        "That is the optimum, which takes a third step. The second step leaves $Q$ alone.": {
+            "alpha Q": 0.375,
+            "alpha R": 0.375,
+        }
     },
-    hints=[
-        r"At $\beta = 0$ each residual is its point's label. The curvature is a squared distance.",
-        r"The first step is $2/4$, and gives $w = (1, 0)$. Now find $r_i = y_i - w \cdot x_i$.",
-        r"In the second step the peak is again at $1/2$. How much room has $\beta_P$ left?",
-    ],
-    explanation=r"""
-        Step one has slope $1 - (-1) = 2$ and curvature $\|x_Q - x_P\|^2 = 4$, so $s = 1/2$, which
-        fits in the box. Then $w = (1, 0)$ and $r = (-1, -1, 1)$. Step two has slope 2 and
-        curvature 4 as well, but $\beta_P = -1/2$ can fall only to $-3/4$, so $s = 1/4$. That
-        leaves $\beta = (-3/4, 1/2, 1/4)$.""",
 )
 
 

@@ -1,5 +1,6 @@
 """Exercises for the soft margin."""
 
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -7,40 +8,11 @@ from numpy.random import Generator
 
 import svm_course as svm
 from svm_course import datasets
-from svm_course.exercises.kit import ByHand, Concept, code, draws
+from svm_course.exercises.kit import Concept, code, draws
+from svm_course.practice.families import soft_margin as families
 
-slack_by_hand = ByHand(
-    answer=(0.0, 0.5, 3.0),
-    mistakes={
-        "Slack is never negative. A point beyond its margin needs none, and earns no credit.": (
-            -4.0,
-            0.5,
-            3.0,
-        ),
-        r"Those are distances. Slack is measured in scores, so do not divide by $\|w\|$.": (
-            0.0,
-            0.1,
-            0.6,
-        ),
-        "You measured from the boundary. Slack starts earlier, at the point's margin line.": (
-            0.0,
-            0.0,
-            2.0,
-        ),
-        "The labels are missing. Multiply each score by $y$ before you compare it with 1.": (
-            0.0,
-            1.5,
-            0.0,
-        ),
-    },
-    hints=[
-        "Work out each score $f(x)$, and then each functional margin $y f(x)$.",
-        "Slack is what you must add to the functional margin to bring it up to 1.",
-    ],
-    explanation=r"""
-        The scores are $5$, $-0.5$ and $2$, so the functional margins are $5$, $0.5$ and $-2$. The
-        first point is beyond its margin, the second is inside but right, and the third is wrong.
-        """,
+slack_by_hand = families.three_slacks.exercise(
+    w=(3, 4), b=-2, X=((1, 1), (0.5, 0), (0, 1)), y=(1, -1, -1)
 )
 
 what_a_budget_promises = Concept(
@@ -59,32 +31,7 @@ what_a_budget_promises = Concept(
     ],
 )
 
-pair_in_a_box = ByHand(
-    answer=(0.2, 1.2, 0.125),
-    mistakes={
-        r"That is the hard margin. Its $\alpha$ is above $C = 0.05$, outside the box.": (
-            0.5,
-            0.0,
-            0.125,
-        ),
-        r"Both points add to $w = \sum_i \alpha_i y_i x_i$, and you counted one.": (
-            0.1,
-            1.6,
-            0.125,
-        ),
-        "That is the slack of one point. The budget is the total.": (0.2, 0.6, 0.125),
-        r"The box limits $\alpha$, and your last number is the hard margin's $w$.": (0.2, 1.2, 0.5),
-    },
-    hints=[
-        r"The equality makes both multipliers one number $\alpha$. Write $w$ in terms of it.",
-        r"The dual is $2\alpha - 8\alpha^2$. Where is its peak, and does the box let you reach it?",
-    ],
-    explanation=r"""
-        With $w = 4\alpha$, the dual $2\alpha - 8\alpha^2$ rises until $\alpha = 1/8$. The box stops
-        it at $\alpha = C = 0.05$, so $w = 0.2$. The slacks are $1 - 2w - b$ and $1 - 2w + b$, which
-        total $1.2$. From $C = 1/8$ upward the peak is inside the box, and that is the hard margin.
-        """,
-)
+pair_in_a_box = families.two_points_in_a_box.exercise(v=-2, gap=4, C=Fraction(1, 20))
 
 
 def _multipliers_and_margins(rng: Generator) -> tuple:

@@ -8,6 +8,7 @@ from numpy.random import Generator
 
 import svm_course as svm
 from svm_course.exercises.kit import ByHand, Concept, code, draws
+from svm_course.practice.families import vc_bounds as families
 
 labelings_on_a_line = ByHand(
     answer=(8, 2),
@@ -101,22 +102,7 @@ what_vc_says = Concept(
     ],
 )
 
-most_points_by_hand = ByHand(
-    answer=(6, 8, 4),
-    mistakes={
-        "With an intercept, round $R^2/\\rho^2$ *up* before you add 1.": (6, 7, 4),
-        "Without an intercept the count is at most 6.25, so round down.": (7, 8, 4),
-        "A margin never lets you shatter more than $p + 1$ points.": (6, 8, 8),
-        "With an intercept, $p$ features shatter $p + 1$ points, not $p$.": (6, 8, 3),
-        "The ratio is squared: $R^2/\\rho^2$.": (2, 4, 4),
-    },
-    hints=[
-        "Start from $R^2/\\rho^2 = 25/4$.",
-        "Two theorems limit the count, one by the margin and one by $p$. Take the smaller.",
-    ],
-    explanation="The ratio is 6.25. Without an intercept that allows 6 points, and with one "
-    "$7 + 1 = 8$. In three dimensions, $p + 1 = 4$ is the tighter limit.",
-)
+most_points_by_hand = families.shattering_limits.exercise(R=5, rho=2, p=3)
 
 
 def _weighted_points() -> list[tuple[Any, ...]]:

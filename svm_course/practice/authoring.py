@@ -72,6 +72,11 @@ class Family:
     def __call__(self, seed: int) -> Problem:
         return Problem(self.draw(seed)[1], self.name, seed, self.title, self.lesson)
 
+    @property
+    def is_own(self) -> bool:
+        """Whether this is a lecturer's family, and not one of the course's."""
+        return not self.write.__module__.startswith("svm_course.")
+
     @cached_property
     def takes_code(self) -> bool:
         """Whether its problems come with data, and so cannot be worked on paper."""

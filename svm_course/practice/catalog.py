@@ -19,9 +19,9 @@ def _import_the_courses() -> None:
 
 
 def everything() -> list[Family]:
-    """Every family, by lesson and then in the order of its module."""
+    """Every family, by lesson and then in the order of its module, with the course's first."""
     _import_the_courses()
-    return sorted(FAMILIES.values(), key=lambda family: (family.lesson, family.write.__module__))
+    return sorted(FAMILIES.values(), key=lambda family: (family.lesson, family.is_own))
 
 
 def kinds(lesson: int | None = None) -> list[str]:

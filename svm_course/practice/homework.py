@@ -57,7 +57,8 @@ def _as_parts(answer: Any, version: dict[str, Any]) -> list[Part]:
     """The answer as plain numbers and words, or a ValueError on what is amiss in its form."""
     given, names = list(flatten(answer)), version["parts"]
     if answer is None or all(part is ... for part in given):
-        raise ValueError(f"Give your answer in this form, and run the cell.\n\n`{template(names)}`")
+        form = template(names, version["words"])
+        raise ValueError(f"Give your answer in this form, and run the cell.\n\n`{form}`")
     if len(given) != len(names):
         raise ValueError(
             f"The answer has {len(names)} part{'s' * (len(names) > 1)} ({', '.join(names)}), and "

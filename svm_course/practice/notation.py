@@ -102,4 +102,7 @@ def tex_answer(part: float | str) -> str:
     if isinstance(part, str):
         return part
     simple = Fraction(part).limit_denominator(100)
-    return f"${tex(simple if abs(simple - part) < 1e-12 else float(part))}$"
+    if abs(simple - part) > 1e-12:
+        return f"${tex(float(part))}$"
+    rounded = f"${simple} \\approx {tex(float(part))}$"
+    return rounded if "frac" in tex(simple) else f"${tex(simple)}$"

@@ -63,10 +63,11 @@ def _typed(parts: Mapping[str, Any]) -> Part | tuple[Part, ...]:
     return typed if len(typed) > 1 else typed[0]
 
 
-def template(parts: Sequence[str]) -> str:
-    """The line of code on which a student writes an answer with these parts."""
+def template(parts: Sequence[str], words: Sequence[str]) -> str:
+    """The line of code for an answer with these parts, of which some may be words."""
     blanks = ", ".join(["..."] * len(parts))
-    return f"answer = {f'({blanks})' if len(parts) > 1 else blanks}  # {', '.join(parts)}"
+    names = ", ".join(part + " in quotes" * (part in words) for part in parts)
+    return f"answer = {f'({blanks})' if len(parts) > 1 else blanks}  # {names}"
 
 
 class Worked(ByHand):
@@ -100,6 +101,7 @@ class Problem(Worked):
         self.name, self.seed, self.title, self.lesson = kind, seed, title, lesson
         self.statement, self.figure = cleandoc(question.statement), question.figure
         self.parts = list(question.answer)
+        self.words = [name for name, part in question.answer.items() if isinstance(part, str)]
         self.arrays = {name: np.asarray(array) for name, array in question.data.items()}
         self.origin, self._tried = "practice", False
 
@@ -122,7 +124,7 @@ class Problem(Worked):
 
     def _repr_markdown_(self) -> str:
         load = f"{', '.join(self.arrays)} = problem.data\n" if self.arrays else ""
-        code = fenced(load + template(self.parts), "python")
+        code = fenced(load + template(self.parts, self.words), "python")
         return (
             f"**{self.title}.** {self.statement}\n\n{code}\n\n"
             f'To come back to this one: `practice.problem("{self.name}", seed={self.seed})`'

@@ -18,7 +18,7 @@ from svm_course.practice import catalog
 from tests.practice import oracles
 
 SEEDS = int(os.environ.get("SVM_COURSE_SEEDS", 8))
-KINDS = [f.name for f in catalog.everything() if f.write.__module__.startswith("svm_course.")]
+KINDS = [f.name for f in catalog.everything() if not f.is_own]
 every_family = pytest.mark.parametrize("kind", KINDS)
 
 
@@ -48,6 +48,8 @@ def test_agrees_with_a_second_solution(kind):
         expected = parts(getattr(oracles, kind)(p))
         near = [x if isinstance(x, str) else pytest.approx(x, 1e-3, 1e-4) for x in expected]
         assert parts(p.answer) == near, p.statement
+        # A part that must be met exactly is no trap for a student who uses a solver.
+        assert p.verdict([y if x else x for x, y in zip(parts(p.answer), expected, strict=True)])
 
 
 @every_family

@@ -53,7 +53,7 @@ def notebook(key: keys.Key) -> nbformat.NotebookNode:
         if first["data"]:
             cells.append(v4.new_code_cell(f"{', '.join(first['data'])} = homework.data({number})"))
         alike = all(version["parts"] == first["parts"] for version in problem["versions"])
-        blank = template(first["parts"]) if alike else "answer = ..."
+        blank = template(first["parts"], first["words"]) if alike else "answer = ..."
         cells.append(v4.new_code_cell(f"{blank}\nhomework.record({number}, answer)"))
     cells.append(
         v4.new_markdown_cell(

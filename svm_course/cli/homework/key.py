@@ -43,13 +43,13 @@ def _version(problem: Problem) -> dict[str, Any]:
         errors = [0 if isinstance(x, str) else allowed_error(x, problem.tolerance) for x in parts]
         return {"answer": parts, "allowed": list(map(float, errors))}
 
-    figure, answer = problem.figure, zip(problem.parts, flatten(problem.answer), strict=True)
+    figure = problem.figure
     return {
         "statement": problem.statement,
         "figure": figure and {"svg": figure.export("svg").decode(), "alt": figure.alt},
         "data": {name: array.tolist() for name, array in problem.arrays.items()},
         "parts": problem.parts,
-        "words": [name for name, part in answer if isinstance(part, str)],
+        "words": problem.words,
         **target(problem.answer),
         "solution": problem.explanation,
         "mistakes": [{"diagnosis": why, **target(it)} for why, it in problem.mistakes.items()],

@@ -61,7 +61,7 @@ def _symbol(part: str) -> str:
 def _posed(question: Problem | Proof, number: int, points: float) -> Item:
     title = f"{number}. {question.title}"
     if isinstance(question, Proof):
-        return Item(title, question.points, question.statement, room=95)
+        return Item(title, question.points, question.statement, room=85)
     blanks = tuple(map(_symbol, question.parts))
     return Item(title, points, question.statement, question.figure, blanks, room=66)
 

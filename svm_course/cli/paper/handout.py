@@ -92,7 +92,7 @@ def _cell(cell: NotebookNode, folder: Path) -> str:
     if asks_for_help:
         return ""
     outputs = "".join(map(_output, lasting_outputs(cell.get("outputs", []))))
-    style = "source lead-in" if outputs and len(lines) < 8 else "source"
+    style = "source" + " short" * (len(lines) < 20) + " lead-in" * bool(outputs and len(lines) < 8)
     return f'<pre class="{style}">{escape(cell.source)}</pre>{outputs}'
 
 

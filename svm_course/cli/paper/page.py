@@ -19,11 +19,12 @@ from math_core import LatexError, LatexToMathML
 from svm_course.cli.paper import markdown
 
 _MATHML = LatexToMathML(fancy_error=False)
+_IN_A_ROW = r"\1<mrow>\2<mn></mn></mrow>"
 
 # A formula or a table cannot be broken across lines, so one that is too wide is made smaller.
 _SHRINK = """
 document.fonts.ready.then(() => {
-  for (const box of document.querySelectorAll(".formula, table, math")) {
+  for (const box of [...document.querySelectorAll("math"), ...document.querySelectorAll("table")]) {
     const room = box.closest("body, li, blockquote, aside, section").clientWidth - 16;
     const need = Math.max(box.scrollWidth, box.getBoundingClientRect().width);
     if (need > room + 17) box.style.zoom = room / need;
@@ -50,6 +51,9 @@ def _formula(latex: str, displayed: bool) -> str:
     except LatexError as error:
         print(f"This formula is printed as it was typed: {latex} ({error})", file=sys.stderr)
         return f"<code>{escape(latex)}</code>"
+    # Chromium stretches a bracket that carries an exponent only if it stands in a row of its own.
+    mathml = re.sub(r"(<msu(?:b|p|bsup)>)(<mo [^>]*minsize[^>]*>.</mo>)", _IN_A_ROW, mathml)
+    mathml = mathml.replace("<mo>′</mo>", '<mo class="prime">′</mo>')
     return f'<span class="formula">{mathml}</span>' if displayed else mathml
 
 

@@ -34,7 +34,7 @@ def dual_on_a_line(v: int, gap: int, beyond: int, with_b: bool = True) -> Questi
     reduced = r"2\alpha_2 - " + terms((Fraction(gap**2, 2), r"\alpha_2^2"))
 
     def answer(first: Any, second: Any, third: Any, w: Any) -> dict[str, Any]:
-        parts = {"alpha1": first, "alpha2": second, "alpha3": third, "w": w}
+        parts = {"alpha1": first, "alpha2": second, "alpha3": float(third), "w": w}
         return parts | {"b": 1 - w * u} if with_b else parts
 
     return Question(
@@ -86,7 +86,7 @@ def margin_from_multipliers(norm: int, share: int, stretch: Fraction) -> Questio
         f"multipliers {share} and {half - share}. You are told nothing about the negative class. "
         r"Give three numbers: the margin $\rho$, the optimal value $\tfrac12\|w\|^2$, and what "
         rf"$\sum_i \alpha_i$ would become if every feature were multiplied by ${tex(stretch)}$.",
-        answer={"margin": rho, "value": half, "new sum": stretched},
+        answer={"margin": rho, "value": float(half), "new sum": stretched},
         mistakes={
             r"$\sum_i \alpha_i$ runs over both classes. The negative class pushes as hard as the "
             "positive one.": {"margin": half**-0.5, "value": half / 2, "new sum": stretched / 2},

@@ -4,14 +4,15 @@ from fractions import Fraction
 from typing import Any
 
 from svm_course.practice.authoring import family, require
-from svm_course.practice.notation import terms, tex
+from svm_course.practice.notation import exact, terms, tex
 from svm_course.practice.question import Question
 
 
 @family(3, "A dual function", a=range(1, 6), c=range(1, 10), price=range(2, 21, 2))
 def dual_function(a: int, c: int, price: int) -> Question:
     def answer(a: Any, c: int) -> dict[str, Any]:
-        floor = c * price - Fraction(price**2) / (4 * a)
+        a = Fraction(a)
+        floor = c * price - price**2 / (4 * a)
         return {"floor": floor, "best price": 2 * a * c, "highest floor": a * c**2}
 
     right, backward = answer(a, c), answer(a, -c)
@@ -57,7 +58,8 @@ def kkt_in_the_plane(low: int, gap: int, room: int, i: int) -> Question:
 
     def answer(xi: Any, xj: Any, first: Any, on_i: Any, on_j: Any) -> dict[str, Any]:
         x, alpha = {i: xi, j: xj}, {i: on_i, j: on_j}
-        return {"x1": x[1], "x2": x[2], "alpha1": first, "alpha2": alpha[1], "alpha3": alpha[2]}
+        parts = exact([x[1], x[2], first, alpha[1], alpha[2]])
+        return dict(zip(["x1", "x2", "alpha1", "alpha2", "alpha3"], parts, strict=True))
 
     half, other = Fraction(need, 2), low - room
     return Question(

@@ -136,7 +136,7 @@ def hinge_gradient(w: Any, b: int, X: Any, y: Any, penalty: Fraction) -> Questio
 
     def slope(pulls: np.ndarray, weight: Any = 2 * penalty) -> dict[str, Any]:
         in_w = weight * w - pulls @ X
-        return {"in w1": in_w[0], "in w2": in_w[1], "in b": -pulls.sum()}
+        return {"dJ/dw1": in_w[0], "dJ/dw2": in_w[1], "dJ/db": float(-pulls.sum())}
 
     J, pulls = losses.sum() + penalty * (w @ w), y * pulling
     return Question(

@@ -4,11 +4,11 @@ from fractions import Fraction
 
 import numpy as np
 
-import svm_course as svm
 from svm_course.practice.authoring import family, require
 from svm_course.practice.notation import fractions, is_tidy, listed, table, tex
 from svm_course.practice.question import Question
 from svm_course.practice.samples import require_clear_cases, two_clouds
+from svm_course.solvers.fast import fit
 
 
 @family(
@@ -110,7 +110,7 @@ def scale_and_predict(rng: np.random.Generator, C: float) -> Question:
     X, y, new = X[:30], y[:30], X[30:]
 
     def scores(reference: np.ndarray, for_new: np.ndarray) -> dict[str, float]:
-        sol = svm.fit((X - reference.mean(axis=0)) / reference.std(axis=0), y, C=C)
+        sol = fit((X - reference.mean(axis=0)) / reference.std(axis=0), y, C=C)
         require_clear_cases(sol, C)
         f = sol.decision_function((new - for_new.mean(axis=0)) / for_new.std(axis=0))
         return {"first score": f[0], "second score": f[1]}

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-import svm_course as svm
+from svm_course.kernels import RBF
 from svm_course.practice.authoring import family, require, several
 from svm_course.practice.notation import SIGNS, listed, nonzero, terms, tex, total
 from svm_course.practice.question import Question
 from svm_course.practice.samples import COUNTING, require_clear_cases, two_clouds
+from svm_course.solvers.fast import fit
 
 
 @family(7, "From a plane to a circle", center=several(2, nonzero(5)), radius=range(1, 7))
@@ -108,7 +109,7 @@ def parabola_machine(s: int, c: int, outer: int, z: int) -> Question:
         f"${outer:+d}$. Use $k(x, z) = ({c} + xz)^2$ and a hard margin. By symmetry and the "
         r"constraint $\sum_i \alpha_i y_i = 0$, the multipliers are $(a, 2a, a)$. Maximize the "
         f"dual, and give $a$, $b$ and $f({z})$.",
-        answer={"a": a, "b": b, "score": f},
+        answer={"a": a, "b": float(b), "score": f},
         mistakes={
             r"The dual's double sum has a factor $\tfrac12$ in front.": {
                 "a": a / 2,
@@ -141,7 +142,7 @@ def parabola_machine(s: int, c: int, outer: int, z: int) -> Question:
 @family(7, "An RBF machine on your own data", gamma=(0.2, 0.25, 2.0), C=(2.0, 5.0, 10.0))
 def rbf_on_data(rng: np.random.Generator, gamma: float, C: float) -> Question:
     X, y = two_clouds(rng, 30, 2.0)
-    sol = svm.fit(X, y, C=C, kernel=svm.RBF(gamma))
+    sol = fit(X, y, C=C, kernel=RBF(gamma))
     require_clear_cases(sol, C)
     z = np.round(X.mean(axis=0) + rng.uniform(-1, 1, 2), 1)
     f, b, count = float(sol.decision_function([z])[0]), float(sol.b), len(sol.support)

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-import svm_course as svm
 from svm_course.practice.authoring import family, require, several
 from svm_course.practice.notation import fractions, listed, tex, total
 from svm_course.practice.question import Question
 from svm_course.practice.samples import COUNTING, require_clear_cases, two_clouds
+from svm_course.solvers.fast import fit
 
 
 @family(10, "Leave one out of four", first=range(-6, 7), gaps=several(3, range(1, 8)))
@@ -61,9 +61,11 @@ def enough_data(p: int, percent: Fraction) -> Question:
         answer={"n": n},
         mistakes={
             "Nearly. The denominator of the bound is $n + 1$.": {"n": n + 1},
-            "In $p$ dimensions there can be $p + 1$ support vectors, not $p$.": {"n": p / risk - 1},
+            "In $p$ dimensions there can be $p + 1$ support vectors, not $p$.": {
+                "n": int(p / risk) - 1
+            },
             "There can be $p + 1$ support vectors, and the denominator is $n + 1$.": {
-                "n": p / risk
+                "n": int(p / risk)
             },
         },
         hints=[
@@ -78,11 +80,11 @@ def enough_data(p: int, percent: Fraction) -> Question:
 @family(10, "Leave-one-out on your own data", C=(0.5, 1.0, 2.0), distance=(1.2, 1.6, 2.0, 2.4))
 def leave_one_out_on_data(rng: np.random.Generator, C: float, distance: float) -> Question:
     X, y = two_clouds(rng, 30, distance)
-    sol = svm.fit(X, y, C=C)
+    sol = fit(X, y, C=C)
     require_clear_cases(sol, C)
     margins = sol.margins.copy()
     for i in sol.support:
-        refit = svm.fit(np.delete(X, i, axis=0), np.delete(y, i), C=C)
+        refit = fit(np.delete(X, i, axis=0), np.delete(y, i), C=C)
         margins[i] = y[i] * refit.decision_function(X[[i]])[0]
         require(np.any((refit.alpha > 0.01) & (refit.alpha < C - 0.01)))  # So b is unique.
     require(min(*abs(margins), *abs(sol.margins)) > 0.02)

@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 
-import svm_course as svm
 from svm_course.drawing import segments
+from svm_course.errors import NotSeparableError
 from svm_course.practice.authoring import family, require, several
 from svm_course.practice.figures import on_a_grid
 from svm_course.practice.notation import exact, listed, nonzero, score, signed, terms, tex
 from svm_course.practice.question import Question
 from svm_course.practice.samples import require_clear_cases, two_clouds
+from svm_course.solvers.fast import fit
 
 
 @family(
@@ -140,8 +141,8 @@ def shortest_bridge(v: Any, bridge: Any, steps: tuple[int, int], behind: Any) ->
 def widest_on_data(rng: np.random.Generator) -> Question:
     X, y = two_clouds(rng, 30, 5.5)
     try:
-        sol = svm.fit(X, y, C=np.inf)
-    except svm.NotSeparableError:
+        sol = fit(X, y, C=np.inf)
+    except NotSeparableError:
         require(False)
     require_clear_cases(sol)
     w, b, rho = sol.w, float(sol.b), float(sol.margin)

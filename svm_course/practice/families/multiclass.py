@@ -30,7 +30,7 @@ def election(tenths: Any) -> Question:
         "Four classes hold six duels at one point. A positive value favors the second class of "
         "the pair."
         + table({"duel": map(", ".join, DUELS), "$f$": values})
-        + "Who wins by the tie rule, and with what score? In code, put the letter in quotes.",
+        + "Who wins by the tie rule, and with what score?",
         answer={"winner": winner, "score": scores[winner]},
         mistakes={
             f"{highest} has the highest score, but scores only decide among the classes with the "

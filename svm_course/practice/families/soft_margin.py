@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-import svm_course as svm
 from svm_course.practice.authoring import family, require, several
 from svm_course.practice.notation import (
     SIGNS,
@@ -22,6 +21,7 @@ from svm_course.practice.notation import (
 )
 from svm_course.practice.question import Question
 from svm_course.practice.samples import COUNTING, require_clear_cases, two_clouds
+from svm_course.solvers.fast import fit
 
 
 @family(
@@ -157,7 +157,7 @@ def interval_of_b(v: int, gap: int, beyond: tuple[int, int], C: Fraction) -> Que
 @family(5, "The soft margin on your own data", C=(0.2, 0.5, 2.0, 5.0))
 def soft_margin_on_data(rng: np.random.Generator, C: float) -> Question:
     X, y = two_clouds(rng, 40, 2.0)
-    sol = svm.fit(X, y, C=C)
+    sol = fit(X, y, C=C)
     require_clear_cases(sol, C)
     rho, slack = float(sol.margin), float(sol.slack.sum())
     count, capped = len(sol.support), int(np.sum(sol.alpha > C - 0.001))
