@@ -102,7 +102,7 @@ function render({ model, el }) {
     pen.ctx.setTransform(scale, 0, 0, scale, 0, 0);
     pen.ctx.fillStyle = color("paper");
     pen.ctx.fillRect(0, 0, view.width + 1, view.height + 1);
-    view.boxes = layOut(pen, view.frame, view.width, view.height);
+    view.boxes = layOut(pen, view.frame, view.width, view.height, view.fills);
     view.frame.panels.forEach((panel, i) => paintPanel(pen, view.boxes[i], panel));
     notice.style.top = `${view.zoom * view.boxes[0].y}px`; // below the first title
     describe(view.frame);
@@ -162,8 +162,8 @@ function render({ model, el }) {
   }
 
   function fitHeight() {
-    const height = view.width ? sum(rowHeights(pen, view.frame, view.width)) : view.frame.height;
-    stage.style.setProperty("--svm-height", `${height}px`);
+    const height = view.width ? view.zoom * sum(rowHeights(pen, view.frame, view.width)) : view.frame.height;
+    stage.style.setProperty("--svm-height", `${Math.round(height)}px`);
   }
 
   function recolor() {
@@ -178,7 +178,9 @@ function render({ model, el }) {
     if (!stage.clientWidth) return;
     // The controls are widgets of their own, which can be found only once all is in the page.
     if (shared !== lab()) shareKeys((shared = lab()), canvas, removal.signal);
-    view.zoom = parseFloat(getComputedStyle(stage).fontSize) / theme.font;
+    // On a phone the whole picture is drawn a little smaller, so that its labels keep their room.
+    view.zoom = Math.min(parseFloat(getComputedStyle(stage).fontSize) / theme.font, stage.clientWidth / 310);
+    view.fills = lab().matches(":fullscreen, .svm-show *");
     [view.width, view.height] = [stage.clientWidth / view.zoom, stage.clientHeight / view.zoom];
     recolor();
     requestAnimationFrame(fitHeight); // A ResizeObserver must not resize what it watches.

@@ -15,7 +15,7 @@ const margins = (pen, p) => ({
   right: p.key ? 62 + Math.max(24, widest(pen, p.key.ticks)) : 14,
 });
 
-const NARROWEST = 210; // A panel of average width is hard to read below this.
+const NARROWEST = 190; // A panel of average width is hard to read below this.
 
 // Break the panels into rows, each as full as it can be. Only what stays the same from frame to
 // frame is considered, so that a panel never jumps to another row during a drag.
@@ -33,12 +33,14 @@ function rowsOf(panels, width) {
 // The height that each row would like. Panels with equal axes lose height as they lose width.
 function rowHeights(pen, { panels, height }, width) {
   const rows = rowsOf(panels, width);
-  const most = rows.length > 1 ? Math.min(height, 300) : height;
+  const most = rows.length > 1 ? Math.min(height, 270) : height;
   return rows.map((row) => most - Math.floor(Math.min(...layOutRow(pen, row, width, most).map((box) => box.blank))));
 }
 
 // The box of each panel. The rows share the height in proportion to what they would like.
-function layOut(pen, frame, width, height) {
+// A screen that the lab must fill, and that is wider than it is high, has no room for a second row.
+function layOut(pen, frame, width, height, fills) {
+  if (fills && width > height) return layOutRow(pen, frame.panels, width, height);
   const wishes = rowHeights(pen, frame, width);
   const heights = wishes.map((wish) => (wish * height) / sum(wishes));
   return rowsOf(frame.panels, width).flatMap((row, i) => {

@@ -167,8 +167,13 @@ function paintMark(pen, box, mark) {
 function paintAxes(pen, box, { x, y }) {
   const [{ ctx }, floor, small] = [pen, box.y + box.h, { size: 12, color: "muted" }];
   ctx.fillStyle = pen.color("grid");
-  for (const [at, text] of x.ticks) {
+  // Where numbers would touch, only every second one is written.
+  const gap = x.ticks.length > 1 ? Math.abs(x.ticks[1][0] - x.ticks[0][0]) * box.w : Infinity;
+  const crowded = !x.named_ticks && x.ticks.some(([, text], i) =>
+    i && (textWidth(pen, text) + textWidth(pen, x.ticks[i - 1][1])) / 2 + 3 > gap);
+  for (const [i, [at, text]] of x.ticks.entries()) {
     ctx.fillRect(box.x + at * box.w - 0.5, box.y, 1, box.h);
+    if (crowded && i % 2) continue;
     const slanted = box.slant ? { turn: -0.6, align: "right" } : {};
     write(pen, text, box.x + at * box.w, floor + 12, { ...small, ...slanted });
   }
@@ -197,7 +202,10 @@ function paintKey(pen, box, key) {
 function paintPanel(pen, box, panel) {
   if (panel.axes) paintAxes(pen, box, panel);
   if (panel.key) paintKey(pen, box, panel.key);
-  write(pen, panel.title, box.x + box.w / 2, box.y - 13, { bold: true, room: box.w + 40 });
+  // A long title moves left, over the margin, before it is squeezed.
+  const [room, edge] = [box.left + box.w + box.right - 8, box.x + box.w + box.right - 2];
+  const half = Math.min(room, textWidth(pen, panel.title, `600 ${pen.theme.font}px`)) / 2;
+  write(pen, panel.title, Math.min(box.x + box.w / 2, edge - half), box.y - 13, { bold: true, room });
   for (const mark of panel.marks) paintMark(pen, box, mark);
 }
 

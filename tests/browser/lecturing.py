@@ -6,6 +6,7 @@ every lab, and saves a screenshot of each slide.
 """
 
 import argparse
+import itertools
 import random
 import secrets
 from pathlib import Path
@@ -56,6 +57,10 @@ class Show:
     @property
     def places(self):
         return self.page.evaluate(PLACES)
+
+    @property
+    def name(self):
+        return self.page.evaluate("jupyterapp.shell.currentWidget.context.path")
 
     def start(self, wait=True):
         self.page.keyboard.press("Alt+p")
@@ -176,12 +181,13 @@ def _act(show, rng):
     return key
 
 
-def _upset(show, paths, rng):
+def _upset(show, kind, paths, rng):
     """Something that ends the show or its kernel, and the lecturer's Alt+P after it."""
-    kind = rng.choice(["leave", "other cut", "other cut", "restart", "crash"])
-    if kind in ("leave", "other cut"):
+    if kind == "leave":
         show.leave()
-        show.open(rng.choice(paths))
+    elif kind == "other cut":
+        show.leave()
+        show.open(rng.choice([path for path in paths if path.name != show.name] or paths))
     else:
         show.wait_for_labs()
         show.restart_kernel() if kind == "restart" else show.crash_kernel()
@@ -189,22 +195,24 @@ def _upset(show, paths, rng):
     return kind
 
 
-def walk(show, paths, seed, steps, upsets=0.08):
+def walk(show, paths, seed, steps, upset_every=12):
     """Act at random. After each step the page keys must turn, and the cells must be unchanged."""
     rng, log = random.Random(seed), []
     cells = {path.name: lessons.read(path).cells for path in paths}
+    upsets = itertools.cycle(rng.sample(["other cut", "restart", "leave", "crash"], 4))
     try:
-        for _ in range(steps):
-            if rng.random() < upsets:
-                log.append(_upset(show, paths, rng))
+        for step in range(1, steps + 1):
+            if step % upset_every == 0:
+                log.append(_upset(show, next(upsets), paths, rng))
             else:
                 show.go_to(rng.choice(show.lab_places() if rng.random() < 0.8 else show.places))
                 log.append(f"at {show.place}")
                 for _ in range(rng.randint(1, 6)):
                     log.append(_act(show, rng))
             show.check_turning()
-            name = show.page.evaluate("jupyterapp.shell.currentWidget.context.path")
-            assert show.notebook.cells() == [[c.id, c.cell_type, c.source] for c in cells[name]]
+            assert show.notebook.cells() == [
+                [c.id, c.cell_type, c.source] for c in cells[show.name]
+            ]
         show.start()
         show.go_to(show.lab_places()[0])
         show.notebook.settle(show.lab())  # The lab still answers.

@@ -184,7 +184,7 @@ def test_a_real_cut_started_before_its_kernel_waits_and_shows_every_slide(jupyte
 
 def test_a_random_walk_never_sticks_and_never_edits(jupyter, show):
     paths = [show.notebook.path, jupyter.folder / "small.ipynb"]
-    log = lecturing["walk"](show, paths, seed=1, steps=25, upsets=0.12)
-    assert {"full screen", "other cut", "restart"} <= set(log)
+    log = lecturing["walk"](show, paths, seed=1, steps=21, upset_every=5)
+    assert {"other cut", "restart", "crash", "leave"} <= set(log)
     show.leave()
     show.open(paths[0])

@@ -28,12 +28,16 @@
 
   const hasSlides = (panel) => panel?.content?.widgets?.some((cell) => cell.model && typeOf(cell) === "slide");
 
+  // A lab that was hidden while it filled the screen would go on taking all of the mouse's input.
+  function shrinkLab() {
+    if (document.fullscreenElement?.closest(".jp-Cell")) document.exitFullscreen().then(settleFocus, () => {});
+  }
+
   function turnTo(place) {
     const [{ content }, steps] = [show.panel, stepsOf(show.panel)];
     show.place = Math.max(0, Math.min(place, steps.length - 1));
     const { cells, count } = steps[show.place];
-    // A lab that was hidden while it filled the screen would go on taking all of the mouse's input.
-    if (document.fullscreenElement?.closest(".jp-Cell")) document.exitFullscreen().then(settleFocus, () => {});
+    shrinkLab();
     document.body.classList.remove("svm-blank");
     for (const cell of content.widgets) {
       const at = cells.indexOf(cell);
@@ -46,13 +50,15 @@
     content.viewportNode.scrollTop = 0;
     resize();
     if (count > 1) cells[count - 1].node.scrollIntoView({ block: "nearest" });
-    show.counter.textContent = `${new Set(steps.slice(0, show.place + 1).map((s) => s.cells)).size} / ${new Set(steps.map((s) => s.cells)).size}`;
+    const slides = [...new Set(steps.map((step) => step.cells))];
+    show.counter.textContent = `${slides.indexOf(cells) + 1} / ${slides.length}`;
   }
 
   // Make the last cell that is showing the active one, with the focus on no editor and no lab.
   function settleFocus() {
     if (!show) return;
-    const [{ content }, { cells, count }] = [show.panel, stepsOf(show.panel)[show.place]];
+    const { content } = show.panel;
+    const { cells, count } = stepsOf(show.panel)[show.place];
     content.mode = "command";
     content.deselectAll();
     content.activeCellIndex = content.widgets.indexOf(cells[count - 1]);
@@ -104,7 +110,7 @@
   function leave() {
     if (!show) return;
     const { panel, ending, sizes, bar } = show;
-    if (document.fullscreenElement?.closest(".jp-Cell")) document.exitFullscreen();
+    shrinkLab();
     if (!panel.isDisposed) settleFocus();
     show = null;
     ending.abort();
@@ -178,7 +184,8 @@
     setTimeout(settleFocus); // Run All makes the last cell the active one.
     await Promise.race([finished, new Promise((resolve) => (run.abort = resolve))]);
     if (panel.isDisposed) return;
-    const failure = panel.model.toJSON().cells.flatMap((cell) => cell.outputs ?? []).find((output) => output.ename);
+    const cells = panel.model.toJSON().cells.filter((cell) => !cell.metadata.tags?.includes("raises-exception"));
+    const failure = cells.flatMap((cell) => cell.outputs ?? []).find((output) => output.ename);
     if (run.losses > losses) run.set("none", LOST);
     else if (failure) run.set("none", `A cell stopped on ${failure.ename}, so later ones have not run. Alt+P tries again, and Shift+Esc leaves the slides.`);
     else run.set("done");
@@ -201,6 +208,8 @@
     // The notice that the kernel has died would cover the slides, and keep the keys.
     document.querySelector(".jp-Dialog")?.dispatchEvent(new KeyboardEvent("keydown", { key: "Escape", keyCode: 27 }));
     const [run, entering] = [runOf(panel), !show];
+    // A live lab shows that the cells were run by hand, and its points may have been arranged.
+    if (entering && run.state === "none" && panel.node.querySelector(".svm-lab:not(.svm-orphan)")) run.set("done");
     if (entering) {
       const [steps, { widgets, activeCellIndex }] = [stepsOf(panel), panel.content];
       enter(panel);
@@ -215,7 +224,7 @@
   const forward = () => turnTo(show.place + 1);
   const back = () => turnTo(show.place - 1);
   const blank = () => {
-    if (document.fullscreenElement?.closest(".jp-Cell")) document.exitFullscreen();
+    shrinkLab();
     document.body.classList.toggle("svm-blank");
   };
   const isCommand = (event) => event.ctrlKey || event.metaKey;
