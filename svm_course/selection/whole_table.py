@@ -1,5 +1,6 @@
 """From any table of classes to a scaled, tuned and cross-validated RBF machine."""
 
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -14,6 +15,8 @@ FOLDS = 5
 MOST_CLASSES = 30
 MOST_ROWS = 10_000
 TUNING_ROWS = 1_000  # the search makes over a hundred fits, so it sees a sample of a long table
+if sys.platform == "emscripten":  # Python in a browser has no compiler, and fits more slowly.
+    MOST_ROWS, TUNING_ROWS = 3_000, 400
 CS = (0.1, 1, 10, 100)
 # For p standardized features, ‖x − z‖² is 2p on average, so the gammas are these over p.
 GAMMAS = (0.03, 0.1, 0.3, 1, 3, 10)
