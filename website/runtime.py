@@ -106,7 +106,8 @@ def _course() -> bytes:
     with tempfile.TemporaryDirectory() as stage:
         packages = Path(stage, SITE_PACKAGES)
         for file in source_files("svm_course", "website/browser", "website/__init__.py"):
-            if not file.is_relative_to("svm_course/cli"):
+            # Of the commands' code, a page uses only the Markdown parser.
+            if not file.is_relative_to("svm_course/cli") or file.stem in ("__init__", "markdown"):
                 (packages / file).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy(ROOT / file, packages / file)
         real.save_arrays(packages / real.ARRAYS.resolve().relative_to(ROOT))

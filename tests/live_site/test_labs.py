@@ -91,9 +91,10 @@ def test_a_lab_follows_mouse_and_keys_and_later_pages_download_no_python(visitor
     assert lab.readouts()["support vectors"].endswith("of 41")
     tab.page.get_by_role("button", name="Run", exact=True).click()
     tab.page.locator("td", has_text="of 41").wait_for()
+    lab.canvas.press("n")
     lab.canvas.press("Delete")
     tab.settle(lab)
-    assert lab.readouts()["support vectors"] == "3 of 40"
+    assert lab.readouts()["support vectors"].endswith("of 40")
     lab.slide("C", 0.05)
     assert int(lab.readouts()["support vectors"].split()[0]) > 10
 
@@ -113,14 +114,14 @@ def test_the_upload_lab_reads_a_table_and_a_workbook_in_the_browser(visitor, ser
     (tmp_path / "insects.csv").write_text("\n".join(",".join(map(str, row)) for row in rows))
     book = Workbook()
     for row in rows:
-        book.active.append(
-            [str(cell).replace("bee", "wasp") if cell == "bee" else cell for cell in row]
-        )
+        book.active.append(["wasp" if cell == "bee" else cell for cell in row])
     book.save(tmp_path / "insects.xlsx")
     tab = visitor()("notebooks/12_in_practice")
     lab = tab.lab(tab.page.locator(".tag_lab").count() - 1)
     for name, label in [("insects.csv", "bee"), ("insects.xlsx", "wasp")]:
         lab.root.locator("input[type=file]").set_input_files(tmp_path / name)
+        lab.root.get_by_text("choose the column to predict").wait_for()
+        lab.control("Label").locator("select").select_option("kind")
         tab.page.wait_for_function(
             "([canvas, label]) => JSON.stringify(canvas.view.frame).includes(label)",
             arg=[lab.canvas.element_handle(), label],

@@ -3,21 +3,18 @@
 from html import escape
 from typing import Any
 
-from markdown_it import MarkdownIt
-from mdit_py_plugins.dollarmath import dollarmath_plugin
-
-
-def _formula(tex: str, options: dict[str, Any]) -> str:
-    return rf"\[{escape(tex)}\]" if options["display_mode"] else rf"\({escape(tex)}\)"
-
-
-_MARKDOWN = MarkdownIt("commonmark").enable("table")
-_MARKDOWN.use(dollarmath_plugin, allow_labels=False, double_inline=True, renderer=_formula)
+from svm_course.cli.paper.markdown import PARSER, convert
 
 
 def html(markdown: str) -> str:
     """The course's own Markdown, with its formulas marked for MathJax."""
-    return _MARKDOWN.render(markdown)
+    return convert(markdown, PARSER.render, _formula)
+
+
+def _formula(latex: str, displayed: bool) -> str:
+    if displayed:
+        return rf'<span class="math displayed">\[{escape(latex)}\]</span>'
+    return rf'<span class="math">\({escape(latex)}\)</span>'
 
 
 def output(value: Any) -> str:

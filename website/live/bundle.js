@@ -10,15 +10,24 @@ const pyodide = JSON.parse(await readFile("node_modules/pyodide/pyodide-lock.jso
 const adapt = {
   name: "adapt",
   setup({ onResolve, onLoad }) {
-    const load = (filter, loader, change) =>
-      onLoad({ filter }, async ({ path }) => ({ loader, contents: change(await readFile(path, "utf8")) }));
-    // anywidget's front end comes out of its wheel, as an AMD module.
+    const edit = (filter, loader, ...replacements) => onLoad({ filter }, async ({ path }) => {
+      let contents = await readFile(path, "utf8");
+      for (const [old, replacement] of replacements) {
+        if (!contents.includes(old)) throw new Error(`${path} no longer holds ${old}`);
+        contents = contents.replaceAll(old, replacement);
+      }
+      return { loader, contents };
+    });
+    // anywidget's front end comes out of its wheel, as an AMD module. It gives up on a widget that has
+    // not loaded in two seconds, and a slow device can spend longer than that on the page's formulas.
     onResolve({ filter: /^anywidget$/ }, () => ({ path: anywidget }));
-    load(/anywidget\.js$/, "js", (code) => `let made; const define = (_, f) => (made = f);\n${code}\nexport default made;`);
+    edit(/anywidget\.js$/, "js",
+      ['define(["@jupyter-widgets/base"], widget_default)', "export default widget_default"],
+      ["AbortSignal.timeout(2e3)", "AbortSignal.timeout(6e5)"]);
     // The controls would typeset their labels with MathJax 2. The site has version 3, and labels are text.
-    load(/controls.lib.utils\.js$/, "js", (code) => code.replace("window.MathJax", "undefined"));
+    edit(/controls.lib.utils\.js$/, "js", ["window.MathJax", "undefined"]);
     // The widgets' colors derive from the theme's, which are set on the body.
-    load(/widgets-base\.css$/, "css", (rules) => rules.replaceAll(":root", "body"));
+    edit(/widgets-base\.css$/, "css", [":root", "body"]);
   },
 };
 

@@ -8,9 +8,10 @@ async function settled(element) {
   let height;
   for (let same = 0, frames = 0; same < 3 && frames < 40; frames++) {
     await nextFrame();
+    const now = element.getBoundingClientRect().height;
     const painted = element.querySelector(".svm-stage > canvas")?.view?.painted;
-    same = painted && element.offsetHeight === height ? same + 1 : 0;
-    height = element.offsetHeight;
+    same = painted && now === height ? same + 1 : 0;
+    height = now;
   }
   return height;
 }
