@@ -103,7 +103,7 @@ def lift_the_rings(X: Any = None, y: Any = None) -> Lab:
             "Your own cut": {"by_hand": True, "level": 4.5, "tilt": -1},
             "Four corners": {"data": square(datasets.xor(60, noise=0.3))},
         },
-        hint="Drag the box to turn it. On the left, drag a point or click to add one."
+        hint="Drag the box to turn it. Seen from above, drag a point or click to add one."
         + " In the box, x₁ and x₂ are your features, centered and scaled." * bool(own),
     )
 

@@ -47,7 +47,7 @@ def two_spaces(X: Any = None, y: Any = None) -> Lab:
             "Tight squeeze": {"data": six((0.3, -0.1)), "solve": True},
             "Infeasible": {"data": six((-1.5, -1.1))},
         },
-        hint="Drag a point on the left, or w on the right.",
+        hint="Drag a point in data space, or w in parameter space.",
     )
 
 

@@ -98,7 +98,7 @@ def loss_landscape() -> Lab:
             "Hinge": {"loss": "hinge"},
             "Heavy penalty": {"loss": "hinge", "lam": 10},
         },
-        hint="Drag the knob in the middle panel to choose w and b.",
+        hint="Drag the knob over the landscape to choose w and b.",
     )
 
 
