@@ -1,3 +1,9 @@
+from .at_scale import gap_without_b as gap_without_b
+from .at_scale import lost_by_landmarks as lost_by_landmarks
+from .at_scale import paired_waves as paired_waves
+from .at_scale import pegasos_by_hand as pegasos_by_hand
+from .at_scale import shifting_the_data as shifting_the_data
+from .at_scale import which_shortcut as which_shortcut
 from .dual_and_kkt import classifier_from_alpha as classifier_from_alpha
 from .dual_and_kkt import margin_from_pushes as margin_from_pushes
 from .dual_and_kkt import scores_without_w as scores_without_w
@@ -23,6 +29,12 @@ from .hinge_loss import hinge_subgradient as hinge_subgradient
 from .hinge_loss import margin_slack_loss as margin_slack_loss
 from .hinge_loss import price_from_a_paper as price_from_a_paper
 from .hinge_loss import what_surrogates_give as what_surrogates_give
+from .implicit_bias import limit_by_hand as limit_by_hand
+from .implicit_bias import margins_under_attack as margins_under_attack
+from .implicit_bias import steps_to_halve as steps_to_halve
+from .implicit_bias import svm_from_shares as svm_from_shares
+from .implicit_bias import what_descent_promises as what_descent_promises
+from .implicit_bias import which_are_homogeneous as which_are_homogeneous
 from .in_practice import area_under_roc as area_under_roc
 from .in_practice import balanced_prices as balanced_prices
 from .in_practice import next_step_in_a_study as next_step_in_a_study
@@ -60,6 +72,12 @@ from .multiclass import election_by_hand as election_by_hand
 from .multiclass import predict_one_vs_all as predict_one_vs_all
 from .multiclass import recall_by_class as recall_by_class
 from .multiclass import what_ties_mean as what_ties_mean
+from .rademacher import bound_by_hand as bound_by_hand
+from .rademacher import complexity_by_hand as complexity_by_hand
+from .rademacher import diamond_complexity as diamond_complexity
+from .rademacher import finite_complexity as finite_complexity
+from .rademacher import what_must_be_fixed as what_must_be_fixed
+from .rademacher import why_a_ramp as why_a_ramp
 from .relatives import novelty_scores as novelty_scores
 from .relatives import nu_by_hand as nu_by_hand
 from .relatives import nu_primal as nu_primal

@@ -1,3 +1,5 @@
+from .at_scale.landmarks import place_the_landmarks as place_the_landmarks
+from .at_scale.waves import random_waves as random_waves
 from .dual_and_kkt import forces_on_a_plank as forces_on_a_plank
 from .dual_and_kkt import kkt_lights as kkt_lights
 from .duality.convexity import chords_and_tangents as chords_and_tangents
@@ -10,6 +12,8 @@ from .geometry import score_and_distance as score_and_distance
 from .hinge_loss.descent import subgradient_steps as subgradient_steps
 from .hinge_loss.landscape import loss_landscape as loss_landscape
 from .hinge_loss.outlier import one_outlier as one_outlier
+from .implicit_bias.norms import two_norms as two_norms
+from .implicit_bias.race import race_to_the_margin as race_to_the_margin
 from .in_practice.own_table import your_table as your_table
 from .in_practice.tuning import tuning_map as tuning_map
 from .kernels import lift_the_rings as lift_the_rings
@@ -23,6 +27,8 @@ from .mercer.eigenfunctions import top_eigenfunctions as top_eigenfunctions
 from .mercer.inspector import kernel_inspector as kernel_inspector
 from .multiclass.digits import digit_duels as digit_duels
 from .multiclass.votes import vote_map as vote_map
+from .rademacher.coins import fit_the_coins as fit_the_coins
+from .rademacher.ramp import slide_the_ramp as slide_the_ramp
 from .relatives import novelty_region as novelty_region
 from .relatives import nu_dial as nu_dial
 from .relatives import tube as tube

@@ -16,7 +16,7 @@ from svm_course.labs.kit import own_points
 NAMES = ("mass (g)", "$ <b>")
 WITHOUT_POINTS = {
     "score_and_distance", "rising_floor", "chords_and_tangents", "saddle_surface", "pushing_walls",
-    "resampled_margins", "loss_landscape", "subgradient_steps", "parallel_worlds",
+    "resampled_margins", "loss_landscape", "subgradient_steps", "parallel_worlds", "slide_the_ramp",
     "digit_duels",
 }  # fmt: skip
 # The labs of lesson 12 cross-validate, which takes more points than these. They have other tests.

@@ -391,3 +391,52 @@ def flattest_tube(p):
     model = SVR(kernel="linear", C=float(C), epsilon=float(epsilon), tol=1e-9)
     model.fit([first[:1], second[:1]], [first[1], second[1]])
     return *line(model), model.dual_coef_[0, 1]
+
+
+def pegasos_step(p):
+    # The step goes against a numerical gradient of the one point's objective.
+    penalty, t, w, x, y = constants(p)
+
+    def cost(v):
+        return penalty / 2 * v @ v + max(0, 1 - y * v @ x)
+
+    slope = np.array([cost(w + step) - cost(w - step) for step in 1e-5 * np.eye(2)]) / 2e-5
+    return y * w @ x, *(w - slope / (penalty * t))
+
+
+def coordinate_step(p):
+    C, w, x, y, alpha = constants(p)
+    tries = np.linspace(0, C, 240_001)
+    ws = w + np.outer(tries - alpha, y * x)
+    best = np.argmax(tries - (ws**2).sum(axis=1) / 2)
+    return tries[best], *ws[best]
+
+
+def complexity_of_three(p):
+    *x, B = constants(p)
+    coins = np.array(list(itertools.product([-1, 1], repeat=3)))
+    agreements = coins @ np.outer(x, np.linspace(-B, B, 21)) / 3
+    return agreements.max(axis=1).mean(), np.sqrt(np.mean(agreements.max(axis=1) ** 2))
+
+
+def margin_bound_terms(p):
+    n, R, *table, rho = constants(p)
+    margins, counts = np.reshape(table, (2, 4))
+    return counts @ np.interp(margins, [0, rho], [1, 0]) / n, 2 * np.sqrt(R**2 / rho**2 / n)
+
+
+def limit_of_descent(p):
+    X, y = labeled(p)
+    Z = y[:, None] * X
+    model = svc(np.vstack([Z, -Z]), np.repeat([1, -1], 3))
+    alpha = np.bincount(model.support_ % 3, np.abs(model.dual_coef_[0]))
+    first, last = Z.sum(axis=0), model.coef_[0]
+    return first[1] / first[0], last[1] / last[0], alpha[0] / alpha.sum()
+
+
+def margin_in_two_norms(p):
+    w, (X, _) = constants(p)[0], labeled(p)
+    angles = np.linspace(0, 2 * np.pi, 8001)
+    circle = np.column_stack([np.cos(angles), np.sin(angles)])
+    square = circle / np.abs(circle).max(axis=1, keepdims=True)
+    return [np.abs(X @ w).min() / (moves @ w).max() for moves in (circle, square)]

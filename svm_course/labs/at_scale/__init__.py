@@ -1,0 +1,1 @@
+"""Labs on explicit features that stand in for a kernel."""

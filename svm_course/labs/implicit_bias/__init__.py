@@ -1,0 +1,1 @@
+"""Labs on the margins that descent finds without being asked."""

@@ -1,0 +1,1 @@
+"""Labs on Rademacher complexity and the margin bound."""
