@@ -15,7 +15,7 @@ from svm_course._support.inputs import EPS
 from svm_course._support.jit import compiled
 from svm_course._support.numerics import pivoted_cholesky
 from svm_course.exact.gram import Gram
-from svm_course.exact.loops import add, copy, dot, rotate
+from svm_course.exact.loops import add, copy, dot, gather, rotate
 
 
 class Factor(NamedTuple):
@@ -49,14 +49,15 @@ def from_gram(gram: Gram, indices: np.ndarray, candidates: np.ndarray) -> Factor
     room, rank, lift = min(len(indices), 2 * len(candidates) + 100) + 1, 0, gram.lift
     R, basis = np.empty((room, room)), np.empty(room, dtype=np.int64)
     lengths = gram.lengths[indices] ** 2 + lift**2
-    if len(candidates):
-        lifted = gram.block(indices[candidates]) + lift**2
-        cutoff = 256 * EPS * lengths[candidates].max()
-        lifted, order = pivoted_cholesky(lifted, cutoff)
-        rank = len(lifted)
-        R[:rank, :rank], basis[:rank] = lifted[:, :rank], candidates[order[:rank]]
-        del lifted  # so that only two large matrices are alive at a time
     block = gram.block(indices)
+    if len(candidates):
+        lifted = gather(block, candidates, candidates)
+        lifted += lift**2
+        lifted, order = pivoted_cholesky(lifted, 256 * EPS * lengths[candidates].max())
+        rank = len(lifted)
+        for i in range(0, rank, 256):  # The memory below the diagonal is never touched.
+            R[i : min(i + 256, rank), i:rank] = lifted[i : i + 256, i:rank]
+        basis[:rank] = candidates[order[:rank]]
     return Factor(False, block, lengths, lift, R, np.empty((0, 0)), basis, np.full(1, rank))
 
 

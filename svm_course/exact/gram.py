@@ -24,6 +24,7 @@ class Gram:
     def __init__(self, kernel: Kernel, X: np.ndarray, diagonal: np.ndarray) -> None:
         self.kernel, self.X = kernel, X
         self.lengths = np.sqrt(np.abs(diagonal))
+        self.fits = len(X) ** 2 <= CACHE_ENTRIES  # whether all of K can be kept
         self.longest = float(self.lengths.max())
         require_in_range(kernel, self.longest)
 
@@ -54,14 +55,14 @@ class FeatureGram(Gram):
             self.origin = features[np.einsum("ij,ij->i", spread, spread).argmin()].copy()
             self.features = np.ascontiguousarray(np.subtract(features, self.origin, out=spread))
             super().__init__(kernel, X, np.einsum("ij,ij->i", self.features, self.features))
-        self.is_small = len(X) <= min(SMALL, features.shape[1])  # K is then no larger than Φ
+        self.is_small = self.fits and len(X) <= features.shape[1]  # K is no larger than Φ.
 
     @cached_property
     def _whole(self) -> np.ndarray:
         return self.features @ self.features.T
 
     def block(self, indices: np.ndarray) -> np.ndarray:
-        if self.is_small and len(indices) == len(self.X):
+        if self.fits and len(indices) == len(self.X):
             return self._whole
         rows = self.features[indices]
         return rows @ rows.T.copy()  # with a copy BLAS skips a slow mirroring of the triangle
@@ -108,9 +109,10 @@ class KernelGram(Gram):
 
     def block(self, indices: np.ndarray) -> np.ndarray:
         if len(indices) == len(self.X) == len(self._cache):
-            self._keep(indices)
-            if (self._slot == indices).all():
-                return self._cache
+            if self._used < len(self.X) or (self._slot != indices).any():
+                self._slot[:], self._used = -1, 0  # Making the rows again puts them in order.
+                self._keep(indices)
+            return self._cache
         return self.entries(indices)
 
     def entries(self, indices: np.ndarray) -> np.ndarray:

@@ -68,14 +68,15 @@ def _converge(state: State) -> None:
         idle = 0 if now.violation < least_violation or now.objective < least_objective else idle + 1
         least_violation = min(least_violation, now.violation)
         least_objective = min(least_objective, now.objective)
-        _solve_block(state, working_set(state, min(64 << number, 256), MOST_FREE))
+        indices = working_set(state, min(64 << number, 256), MOST_FREE)
+        _solve_block(state, indices, quick=number < 3 and state.suits_inner_products())
     raise too_coarse(state)
 
 
-def open_block(state: State, indices: np.ndarray) -> tuple[Factor, Block]:
-    """Copy out these points' variables, and factor the free ones."""
+def open_block(state: State, indices: np.ndarray, quick: bool = False) -> tuple[Factor, Block]:
+    """Copy out these points' variables, and factor the free ones: from K, if `quick`."""
     gram, free = state.gram, state.is_free()[indices].nonzero()[0]
-    if isinstance(gram, FeatureGram):
+    if isinstance(gram, FeatureGram) and not quick:
         factor = from_features(gram.features[indices], gram.lift, free)
     else:
         if isinstance(gram, KernelGram) and len(free) > 0.8 * MOST_FREE:
@@ -86,9 +87,9 @@ def open_block(state: State, indices: np.ndarray) -> tuple[Factor, Block]:
     return factor, Block(beta, lower, upper, residual, shift, ray)
 
 
-def _solve_block(state: State, indices: np.ndarray) -> None:
+def _solve_block(state: State, indices: np.ndarray, quick: bool) -> None:
     tolerance = state.survey.tolerance / 2
-    factor, block = open_block(state, indices)
+    factor, block = open_block(state, indices, quick)
     # Compiled code cannot be interrupted, so it comes back here several times a second.
     batch = max(1, min(4 * len(indices), 10**8 // factor.matrix.size))
     for _ in range(0, 20 * len(indices), batch):
@@ -101,7 +102,7 @@ def _solve_block(state: State, indices: np.ndarray) -> None:
         ray[indices] = block.ray
         raise Unbounded(ray)
     del factor
-    state.move(indices, block.beta, block.shift[:-1])
+    state.move(indices, block.beta, None if quick else block.shift[:-1])
 
 
 def too_coarse(state: State) -> PrecisionError:

@@ -12,6 +12,8 @@ from svm_course.exact.gram import FeatureGram, Gram, KernelGram
 from svm_course.exact.survey import EXACT, Survey, measure
 from svm_course.problem import Problem
 
+MANY_FREE = 100
+
 
 class State:
     """Minimize ½βᵀKβ − target·β subject to lower ≤ β ≤ upper and Σβ = total.
@@ -71,6 +73,14 @@ class State:
         """Whether β is so large that its last bit shows in the scores, and features can help."""
         size = self.traveled + self.survey.mass
         return len(self.w) > 0 and EPS * size * self.gram.longest**2 > EXACT
+
+    def suits_inner_products(self) -> bool:
+        """Whether many free points, with explicit features, can safely be factored from K.
+
+        That is several times quicker than factoring the features, but keeps half the digits.
+        """
+        many = MANY_FREE < self.survey.free < len(self.w)
+        return many and not self.is_delicate() and np.isfinite(self.upper - self.lower).all()
 
     def doubt(self) -> float:
         """How far a residual may be from the one that the KKT conditions ask for."""

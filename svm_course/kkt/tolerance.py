@@ -34,7 +34,7 @@ def feature_sum(f: Function) -> tuple[np.ndarray, np.ndarray]:
         return f.beta @ features, 64 * EPS * (np.abs(f.beta) @ abs(features))
     # If Σβ = 0, the origin may move among the points, where fewer digits cancel.
     if abs(f.beta.sum()) <= TOLERANCE * mass:
-        features = features - np.median(features, axis=0)
+        features = features - np.median(features[:: 1 + len(features) // 500], axis=0)
     return f.beta @ features, 64 * EPS * mass * np.abs(features).max(axis=0)
 
 

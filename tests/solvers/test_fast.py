@@ -12,7 +12,10 @@ from sklearn.svm import SVC
 import svm_course as svm
 from svm_course import datasets
 from svm_course.exact import gram, settle
+from svm_course.exact.gram import gram_of
+from svm_course.exact.state import state_of
 from svm_course.solvers import fast
+from svm_course.solvers.interior import interior_start
 
 KERNELS = [svm.Linear(), svm.Polynomial(3), svm.RBF(0.5), svm.RBF(20.0) + 0.1 * svm.Linear()]
 kernels, prices = st.sampled_from(KERNELS), st.sampled_from([0.01, 1.0, 100.0])
@@ -125,3 +128,29 @@ def test_a_long_fit_shows_progress(monkeypatch, capsys):
     X = np.random.default_rng(0).normal(size=(200, 2))
     svm.fit(X, X[:, 0] > X[:, 1] ** 2, kernel=svm.RBF())
     assert "Rounds of SMO" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("C", [0.5, 1e3])
+@pytest.mark.parametrize("seed", [0, 1])
+def test_the_interior_point_start_finds_nearly_every_bound(seed, C):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(3000, 12)) * 10.0 ** rng.integers(-1, 2, 12)
+    y, weight = X[:, 0] / X[:, 0].std() + rng.normal(size=3000) > 0.5, rng.integers(3, size=3000)
+    exact = svm.fit(X, y, C, sample_weight=weight)
+    state = state_of(exact.problem, gram_of(exact.kernel, exact.X))
+    interior_start(state)
+    assert svm.check_kkt(exact)
+    assert np.count_nonzero(np.abs(state.beta - exact.beta) > 1e-9 * C) < 40
+
+
+def test_many_free_points_with_many_features_agree_with_the_kernel_form():
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(400, 500)), rng.integers(2, size=400)
+    sol = svm.fit(X, y)
+    assert len(sol.free) > 200 and svm.check_kkt(sol)
+    assert sol.alpha == pytest.approx(svm.fit(X @ X.T, y, kernel=svm.Precomputed()).alpha)
+
+
+def test_thousands_of_free_points_are_certified():
+    sol = svm.fit(*datasets.moons(2200, noise=0.3), kernel=svm.RBF(400.0))
+    assert len(sol.free) > 1200 and svm.check_kkt(sol)
