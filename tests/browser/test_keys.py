@@ -157,6 +157,20 @@ def test_a_study_stops_and_goes_on(notebook, kind, way):
     assert study.notice() == "" and not stop.is_visible()
 
 
+def test_a_study_stops_while_its_own_cell_is_still_running(notebook):
+    cell, page = notebook.page.locator(".jp-Cell").nth(3), notebook.page
+    set_source = "code => jupyterapp.shell.currentWidget.model.sharedModel.cells[3].source = code"
+    page.evaluate(set_source, STUDY.replace('"Short", "Many steps"', '"Many steps", "Short"'))
+    cell.locator(".cm-content").focus()
+    page.keyboard.press("Control+Enter")
+    cell.get_by_role("button", name="Stop", exact=True).click()
+    expect(cell).to_contain_text("The lab was stopped. To go on", timeout=30_000)
+    expect(cell.get_by_role("button", name="Continue")).to_be_visible()
+    assert "Traceback" not in cell.inner_text()
+    page.evaluate(set_source, STUDY)
+    notebook.run_all()
+
+
 @pytest.mark.parametrize(("width", "rows"), [(1366, 1), (820, 3)])
 def test_panels_stack_before_they_become_thumbnails(notebook, width, rows):
     study = notebook.lab(1)
