@@ -5,7 +5,7 @@ from typing import Any
 from sphinx.application import Sphinx
 
 project = html_title = "Support vector machines"
-extensions = ["myst_nb", "sphinx.ext.mathjax", "sphinx-mathjax-offline"]
+extensions = ["myst_nb", "sphinx.ext.githubpages", "sphinx.ext.mathjax", "sphinx-mathjax-offline"]
 include_patterns = ["*.md", "docs/*.md", "api/*.md", "*.ipynb", "notebooks/*.ipynb"]
 
 # Read Markdown as JupyterLab does.

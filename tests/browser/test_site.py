@@ -1,5 +1,6 @@
-"""The still site, opened from disk on a phone's screen."""
+"""The site as it is built without npm, opened from disk on a phone's screen."""
 
+import os
 import re
 import subprocess
 import sys
@@ -18,8 +19,9 @@ FORMULA = re.compile(r"(?<!\\)\$\$(.+?)\$\$|(?<!\\)\$(.+?)\$", re.DOTALL)
 def site(tmp_path_factory):
     pytest.importorskip("sphinx-mathjax-offline")
     folder = tmp_path_factory.mktemp("site")
-    command = [sys.executable, "-m", "website", folder, "--still"]
-    subprocess.run(command, cwd=Path(__file__).parents[2], check=True)
+    command = [sys.executable, "-m", "website", folder]
+    options = {"cwd": Path(__file__).parents[2], "env": os.environ | {"PATH": ""}, "text": True}
+    assert "install Node.js" in subprocess.check_output(command, **options)
     return folder
 
 

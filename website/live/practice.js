@@ -34,7 +34,7 @@ export async function addPractice(python, managing) {
     const key = store.get(bookmark)?.problem;
     const problem = await python.ask({ do: "pose", lesson, key: key ? `${key}` : null, fresh, history: history() });
     if (problem.key !== key) store.update(bookmark, { problem: problem.key });
-    const [statement, figure, help] = [make("div", { tabIndex: -1 }), make("div", { className: "figure-only" }), make("div")];
+    const [statement, figure, help] = [make("div", { className: "statement", tabIndex: -1 }), make("div", { className: "figure-only" }), make("div")];
     const form = new Form(`problem:${problem.key}`,
       (changed, check) => boxes(problem.parts, changed, check),
       (answer) => ({ do: "check_problem", key: problem.key, answer }));

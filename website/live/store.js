@@ -11,6 +11,8 @@ const listeners = [];
 export const watch = (listener) => listeners.push(listener);
 const announce = (name, elsewhere) => listeners.forEach((listener) => listener(name, elsewhere));
 addEventListener("storage", ({ key }) => key?.startsWith(PREFIX) && announce(key.slice(PREFIX.length), true));
+// A page that comes back by the Back button has heard nothing while it was away.
+addEventListener("pageshow", ({ persisted }) => persisted && Object.keys(everything()).forEach((name) => announce(name, true)));
 
 const isText = (value) => typeof value === "string";
 const isRecord = (record) =>

@@ -27,7 +27,7 @@
   }
 
   // A formula that is too wide is set smaller, within reason. What is still too wide scrolls, and
-  // its cut edge fades, with an arrow. The same goes for tables and code.
+  // its cut edge fades. The same goes for tables and code.
   function mark(box) {
     box.classList.toggle("more-left", box.scrollLeft > 2);
     box.classList.toggle("more-right", box.scrollLeft + box.clientWidth < box.scrollWidth - 2);
@@ -41,7 +41,7 @@
     formulas.forEach(({ parentElement: box }, i) => {
       if (wide[i]) box.style.fontSize = `${Math.max(0.72, 0.97 * shares[i]) * parseFloat(getComputedStyle(box).fontSize)}px`;
     });
-    document.querySelectorAll("article :is(.math, .table-wrapper, .text_html, pre)").forEach(mark);
+    document.querySelectorAll("article :is(.math, .table-wrapper, .text_html, .statement, pre)").forEach(mark);
   }
 
   addEventListener("scroll", ({ target }) => target.matches?.(".more-left, .more-right") && mark(target), true);
