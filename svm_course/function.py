@@ -93,12 +93,13 @@ class Function:
         return self.kernel.expand_on_grid(xs, ys, self.X[used], self.beta[used]) + self.b
 
     def replace(self, beta: np.ndarray | None = None, w: Any = None, b: Any = None) -> "Function":
-        """A copy with another β, w or b, which has forgotten whatever its solver worked out."""
+        """A copy with another β, w or b, whose scores are computed again from the data."""
         changes: dict[str, Any] = {"known_scores": None}
         if beta is not None:
             changes["beta"] = frozen(beta)
             if not isinstance(self.kernel, Linear):
-                changes["w"] = None  # The caller cannot give such a w, so f follows β.
+                # The caller cannot give a w in feature space, so f is computed from β.
+                changes["w"] = None
         if w is not None:
             if not isinstance(self.kernel, Linear):
                 raise ValueError(f"With {self.kernel} there is no w to set. Replace alpha instead.")

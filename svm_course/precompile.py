@@ -20,8 +20,8 @@ from svm_course.theory.ball import fit_ball
 def warm_up() -> None:
     """Compile the solver now, or load it if it is cached, and return when it is ready.
 
-    Nothing needs this but a timing: otherwise the first fit starts the compiler in the
-    background, and fits run in plain NumPy until it has finished.
+    Call this before timing anything. Without it, the first fit starts the compiler in the
+    background, and fits run in plain NumPy until that has finished.
     """
     if not store.has_compiler():
         return

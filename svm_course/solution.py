@@ -32,7 +32,7 @@ class Answer(Tabular):
         return dataclasses.replace(self, raw=raw if usable else None, cvxpy_failed=not usable)
 
     def _is_near(self, raw: Any) -> bool:
-        """Whether the finishing step had only to polish this answer."""
+        """Whether cvxpy's answer is close to this one, so that it is worth keeping as `raw`."""
         raise NotImplementedError
 
     def _remarks(self) -> list[tuple[str, object]]:
@@ -47,7 +47,7 @@ def nearly_parallel(f: Function, g: Function, unit: float = 1.0) -> bool:
 
 
 class Classifier:
-    """What a model can do that labels a point by the sign of its `function`."""
+    """Prediction for any model that labels a point by the sign of its `function`."""
 
     problem: Problem
     function: Function

@@ -1,1 +1,1 @@
-"""Plumbing with no mathematics in it: input checks, text tables, progress bars and compilation."""
+"""Shared helpers: input checks, text tables, progress bars, compilation and linear algebra."""

@@ -157,7 +157,7 @@ def as_labels(y: Any, n: int) -> tuple[np.ndarray, np.ndarray]:
 
 def _require_present(labels: np.ndarray) -> None:
     if labels.dtype == object:
-        # pandas' NA compares as NA, not as False
+        # For pandas' NA, v == v is NA, which raises if it is used as a truth value.
         missing = np.array([v is None or (v == v) not in {True} for v in labels], dtype=bool)
     else:
         missing = labels != labels

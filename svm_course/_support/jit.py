@@ -22,12 +22,12 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def literal(function: Function) -> Function:
-    """Compile a function that depends on how each of its operations is rounded."""
+    """Compile a function with each operation rounded as written: no fused multiply-add."""
     return _switch(Loop(function, function, set()))
 
 
 def compiled(function: Function) -> Function:
-    """Compile a function, keeping the order of its floating-point operations."""
+    """Compile a function, keeping the order of its operations but allowing fused multiply-add."""
     return _switch(Loop(function, function, {"contract"}))
 
 
@@ -74,7 +74,7 @@ class Loop:
 
 
 def _linked(function: Any, form: str) -> Any:
-    """A copy of the function in which the names of other loops stand for that form of them."""
+    """A copy of the function that calls other loops directly in this form, "plain" or "machine"."""
     names = dict(function.__globals__)
     for name in {op.argval for op in dis.get_instructions(function) if op.opname == "LOAD_GLOBAL"}:
         if isinstance(loop := getattr(names.get(name), "loop", None), Loop):
@@ -83,6 +83,8 @@ def _linked(function: Any, form: str) -> Any:
 
 
 def _switch(loop: Loop) -> Any:
+    """The function that callers see: it runs machine code if there is any, and else NumPy."""
+
     @functools.wraps(loop.source)
     def call(*args: Any, **keywords: Any) -> Any:
         if store.ready or store.is_ready():

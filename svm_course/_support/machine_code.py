@@ -18,9 +18,11 @@ from pathlib import Path
 from typing import Any
 
 PACKAGE = Path(__file__).resolve().parents[1]
-SOURCES = ("_support", "exact", "kernels", "models", "selection", "solvers")  # hold compiled code
-KEPT = 4  # cache files in a folder, which several installations may share
-LONGEST_COMPILATION = 600  # seconds, after which one is taken to have died
+# These folders hold the compiled code, so a change to any file in them makes the cache stale.
+SOURCES = ("_support", "exact", "kernels", "models", "selection", "solvers")
+KEPT = 4  # This many cache files stay in a folder, since several installations may share it.
+# A lock file older than this many seconds is left over from a compiler that died.
+LONGEST_COMPILATION = 600
 
 
 class NotCompiled(Exception):
@@ -34,7 +36,7 @@ class Store:
         self.ready = False  # whether calls should go to machine code
         self.missed: set[str] = set()  # the calls for which there was none
         self._entries: dict[str, bytes] = {}
-        self._name = ""  # of the cache file; empty if numba cannot be used
+        self._name = ""  # the name of the cache file, which is empty if numba cannot be used
         self._looked = self.is_compiling = False
 
     def is_ready(self) -> bool:
@@ -57,7 +59,7 @@ class Store:
             yield
         finally:
             self.is_compiling = False
-        # Files that changed while they were being compiled must not be saved under either name.
+        # If the source changed meanwhile, the code may match neither version, so it is not saved.
         if len(self._entries) > count and self._name == _file_name():
             self._write()
 
@@ -127,6 +129,7 @@ class Store:
 
 
 def _is_fresh(lock: Path) -> bool:
+    """Whether the lock exists, and is recent enough that its compiler may still be running."""
     try:
         return abs(time.time() - lock.stat().st_mtime) < LONGEST_COMPILATION
     except OSError:

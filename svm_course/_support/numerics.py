@@ -22,7 +22,7 @@ def _lapack() -> Any:
 def cholesky(A: np.ndarray) -> np.ndarray | None:
     """The upper triangular R with RᵀR = A, or None if there is none. A may be overwritten.
 
-    Only the upper triangle of A is read, and only that of R may be.
+    Only the upper triangle of A is read. The entries of R below its diagonal may hold anything.
     """
     if lapack := _lapack():
         L, failed = lapack.dpotrf(A.T, lower=True, clean=False, overwrite_a=True)
@@ -60,7 +60,7 @@ def pivoted_cholesky(A: np.ndarray, cutoff: float) -> tuple[np.ndarray, np.ndarr
 
 
 def partial_cholesky(A: np.ndarray, cutoff: float, most: int) -> tuple[np.ndarray, np.ndarray]:
-    """At most `most` of those steps: R with its columns in A's order, and the points taken."""
+    """Up to `most` steps of `pivoted_cholesky`: R, with columns in A's order, and the pivots."""
     R, rest, chosen, k = np.empty((most, len(A))), A.diagonal().copy(), np.empty(most, int), 0
     while k < most and rest[j := int(rest.argmax())] > cutoff:
         R[k] = (A[j] - R[:k, j] @ R[:k]) / math.sqrt(rest[j])

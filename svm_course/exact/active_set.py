@@ -1,7 +1,8 @@
 """An active-set method: exact linear algebra in place of a tolerance.
 
-Hold the basis points on the margin and every other β still. That is a linear system, so step to
-its solution, unless some β meets a bound on the way: then that point leaves the basis. Once the
+The variables are βᵢ = αᵢyᵢ, and the basis is a set of affinely independent points whose β may move.
+Requiring those points to lie on the margin, with every other β held still, is a linear system. Step
+to its solution, unless some β meets a bound on the way: then that point leaves the basis. Once the
 step is complete, bring in the point that most violates KKT. When none does, β is optimal.
 """
 
@@ -44,7 +45,8 @@ def pivot(factor: Factor, block: Block, tolerance: float, most: int) -> tuple[in
             tolerance, traveled = max(tolerance, noise), traveled + distance
             if blocker >= 0:
                 if distance == 0 and factor.basis[blocker] == entered:
-                    tolerance = max(tolerance, 1.5 * violation)  # which was only rounding
+                    # The point that just entered cannot move, so its violation was only rounding.
+                    tolerance = max(tolerance, 1.5 * violation)
                 remove(factor, blocker)
                 entered = -1
                 continue
@@ -66,7 +68,7 @@ def pivot(factor: Factor, block: Block, tolerance: float, most: int) -> tuple[in
 
 @compiled
 def _worst_violator(factor: Factor, block: Block, scores: np.ndarray) -> tuple[int, float, float]:
-    """The point outside the basis whose β most wants to move, which way, and how badly."""
+    """The worst KKT violator outside the basis: its index, direction (±1) and violation."""
     m, scores, residual = factor.size[0], scores[: len(block.beta)], block.residual
     b = 0.0 if m else -1e300  # With no basis yet, take the highest residual that can rise.
     for i in range(m):
@@ -131,7 +133,11 @@ def _newton_step(factor: Factor, block: Block, work: np.ndarray) -> tuple[int, f
 
 @compiled
 def _flat_step(factor: Factor, block: Block, j: int, sign: float, u: np.ndarray) -> float:
-    """Point j is a combination u of the basis: trade β between them, which leaves w alone."""
+    """Move β between point j and the basis, when j is a combination u of the basis points.
+
+    This leaves w alone, so the objective is linear and the step goes on until a β meets a bound.
+    Return the distance moved, which is infinite if none does.
+    """
     m = factor.size[0]
     factor.basis[m] = j
     moving, delta = factor.basis[: m + 1], u[: m + 1]
@@ -193,7 +199,7 @@ def move_weights(factor: Factor, block: Block, amount: float, change: np.ndarray
 
 @compiled
 def rebalance(beta: np.ndarray, lower: np.ndarray, upper: np.ndarray, total: float) -> None:
-    """Restore Σβ = total: first with the free points, then with those in use, then with any."""
+    """Restore Σβ = total by changing the free β first, then the nonzero ones, then any."""
     excess, negligible = careful_sum(beta) - total, 16 * EPS * np.abs(beta).max()
     for turn in range(3):
         for k in range(len(beta)):

@@ -1,4 +1,4 @@
-"""Sums that carry their own rounding error along, so that terms of size C cancel exactly."""
+"""Compensated sums, which track their rounding error so that large terms cancel exactly."""
 
 import math
 from typing import Any

@@ -1,9 +1,10 @@
 """A triangular factor for the basis: the points that are being held on the margin.
 
 Every point gets one more feature, the constant `lift`. As Σβ is fixed this changes no answer, and
-it makes the Gram matrix of affinely independent points invertible. The factor is RᵀR of that
-matrix. From explicit features it comes with Q, whose rows are an orthonormal basis of the points'
-span, and R is then found without forming inner products, which would square the condition number.
+it makes the Gram matrix of affinely independent points invertible. That matrix is kept as RᵀR,
+with R upper triangular. With explicit features, R comes from a QR factorization, which avoids the
+inner products that would square the condition number. The rows of Q are then an orthonormal basis
+of the points' span.
 """
 
 import math
@@ -55,7 +56,8 @@ def from_gram(gram: Gram, indices: np.ndarray, candidates: np.ndarray) -> Factor
         lifted += lift**2
         lifted, order = pivoted_cholesky(lifted, 256 * EPS * lengths[candidates].max())
         rank = len(lifted)
-        for i in range(0, rank, 256):  # The memory below the diagonal is never touched.
+        # Copying in bands skips most of the lower triangle, which then takes up no memory.
+        for i in range(0, rank, 256):
             R[i : min(i + 256, rank), i:rank] = lifted[i : i + 256, i:rank]
         basis[:rank] = candidates[order[:rank]]
     return Factor(False, block, lengths, lift, R, np.empty((0, 0)), basis, np.full(1, rank))
@@ -95,11 +97,12 @@ def append(factor: Factor, j: int, u: np.ndarray) -> bool:
     if factor.explicit:
         height = _height_of_features(factor, u)
     else:
-        doubt = factor.extent[j]
+        # The height is the distance from the span of the basis. Its square rounds at this scale.
+        scale = factor.extent[j]
         for i in range(m):
-            doubt += u[i] * u[i] * factor.extent[factor.basis[i]]
+            scale += u[i] * u[i] * factor.extent[factor.basis[i]]
         square = factor.extent[j] - covered
-        height = math.sqrt(square) if square > 8 * EPS * doubt else 0.0
+        height = math.sqrt(square) if square > 8 * EPS * scale else 0.0
     if not height > 0:
         return False
     factor.R[m, m], factor.basis[m], factor.size[0] = height, j, m + 1
@@ -108,7 +111,10 @@ def append(factor: Factor, j: int, u: np.ndarray) -> bool:
 
 @compiled
 def _project_features(factor: Factor, j: int, column: np.ndarray) -> None:
-    """Gram-Schmidt, twice over. What is left of point j stays in the next row of Q."""
+    """Orthogonalize point j against the basis by Gram-Schmidt, twice for accuracy.
+
+    The coefficients go in `column`, and the remainder in the next row of Q.
+    """
     rest = factor.Q[len(column)]
     copy(rest, factor.matrix[j])
     for sweep in range(2):
@@ -120,12 +126,15 @@ def _project_features(factor: Factor, j: int, column: np.ndarray) -> None:
 
 @compiled
 def _height_of_features(factor: Factor, u: np.ndarray) -> float:
-    """Normalize that rest and return its length, or 0 if in every feature it is mere rounding."""
+    """Normalize the remainder that `_project_features` left in Q, and return its length.
+
+    Return 0 if in every feature it is only rounding, which means that the point is dependent.
+    """
     rest = factor.Q[len(u)]
-    doubt = 64 * EPS * (1 + math.sqrt(dot(u, u)))
+    rounding = 64 * EPS * (1 + math.sqrt(dot(u, u)))
     real = False
     for k in range(len(rest)):
-        real |= abs(rest[k]) > doubt * factor.extent[k]
+        real |= abs(rest[k]) > rounding * factor.extent[k]
     if not real or len(u) == len(factor.Q) - 1:
         return 0.0
     height = math.sqrt(dot(rest, rest))

@@ -35,19 +35,20 @@ def finish(problem: Problem, state: State) -> Solution:
 def certified(state: State, read_off: Callable[[], Model]) -> Model:
     """Settle the state, and return its model only if that passes `check_kkt`.
 
-    The state's own residuals prove as much, unless rounding comes near the check's tolerance.
-    Only then is the check worth its cost.
+    `read_off` builds the model from the state. The check is skipped where the state's own residuals
+    already prove the model optimal, which they do unless their error comes near its tolerance.
     """
     for _ in range(2):
         settle(state)
         model = read_off()
-        if state.doubt() < ON_MARGIN / 2 or check_kkt(model):
+        if state.residual_error() < ON_MARGIN / 2 or check_kkt(model):
             return model
         state.refresh()
     raise too_coarse(state)
 
 
 def _solution(problem: Problem, state: State) -> Solution:
+    """The Solution for an optimal state, undoing the solver's shifts of the origin and target."""
     if not problem.kernel.proven:
         require_psd(problem.kernel, problem.X[state.beta != 0])
 
@@ -87,7 +88,11 @@ def _refuse_contradictions(problem: Problem) -> None:
 
 
 def _explain(problem: Problem, gram: Gram, ray: np.ndarray) -> ValueError:
-    """A ray of the dual has Σβφ = 0 and Σβ = 0: it is a point in both convex hulls."""
+    """The error for an unbounded dual: the classes overlap, or float64 cannot tell.
+
+    The dual improves forever along `ray`, which has Σβφ(x) = 0 and Σβ = 0. So its positive and
+    negative parts give one point that lies in the convex hulls of both classes.
+    """
     used = np.flatnonzero(ray)
     require_psd(problem.kernel, problem.X[used])
     ray = ray / np.where(ray > 0, ray[ray > 0].sum(), -ray[ray < 0].sum())
@@ -95,7 +100,8 @@ def _explain(problem: Problem, gram: Gram, ray: np.ndarray) -> ValueError:
         features = gram.features
         proven = (np.abs(ray @ features) <= 1e-13 * np.abs(features).max(axis=0)).all()
     else:
-        proven = not isinstance(problem.kernel, RBF)  # which separates any distinct points
+        # The RBF kernel separates any distinct points, so its ray can only come from rounding.
+        proven = not isinstance(problem.kernel, RBF)
     if not proven:
         return PrecisionError(
             f"With {problem.kernel} the classes come so close, at the scale of the data, that "

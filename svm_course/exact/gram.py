@@ -12,7 +12,7 @@ from svm_course.kernels import Kernel
 from svm_course.kernels.base import tiles
 from svm_course.kernels.definite import require_in_range, require_psd
 
-SMALL = 600
+SMALL = 600  # Up to this many points, the whole Gram matrix is computed at once.
 CACHE_ENTRIES = 4 * 10**7  # 320 MB of kernel rows
 
 
@@ -30,7 +30,11 @@ class Gram:
 
     @cached_property
     def lift(self) -> float:
-        """A typical length: the size of the constant feature that `factor` gives every point."""
+        """The median length of a point in feature space, which is the scale of the data.
+
+        The programs divide the points by it. The finishing step lifts them into one more dimension,
+        by a constant feature of this size.
+        """
         middle = len(self.lengths) // 2
         return float(np.partition(self.lengths, middle)[middle] or self.longest or 1.0)
 
@@ -65,7 +69,8 @@ class FeatureGram(Gram):
         if self.fits and len(indices) == len(self.X):
             return self._whole
         rows = self.features[indices]
-        return rows @ rows.T.copy()  # with a copy BLAS skips a slow mirroring of the triangle
+        # Without the copy NumPy would compute one triangle and mirror it, which is slower.
+        return rows @ rows.T.copy()
 
 
 class KernelGram(Gram):
@@ -97,6 +102,7 @@ class KernelGram(Gram):
         self._used = 0
 
     def _keep(self, indices: np.ndarray) -> None:
+        """Compute and cache these rows while there is room. `_slot` is −1 for an uncached row."""
         if self._used == len(self._cache):
             return
         new = indices[self._slot[indices] < 0][: len(self._cache) - self._used]
@@ -118,7 +124,8 @@ class KernelGram(Gram):
     def entries(self, indices: np.ndarray) -> np.ndarray:
         """`block` as a new array, for indices in any order and with repeats."""
         if 4 * len(indices) > len(self.X) == len(self._cache) > self._used:
-            self._keep(np.unique(indices))  # most of these rows would be needed soon anyway
+            # The cache has room for all of K, and most of these rows will soon be needed whole.
+            self._keep(np.unique(indices))
         slots = self._slot[indices]
         block = gather(self._cache, slots, indices)
         if self._used < len(self.X) and len(missing := np.flatnonzero(slots < 0)):
@@ -131,7 +138,11 @@ class KernelGram(Gram):
     def times(
         self, indices: np.ndarray, values: np.ndarray, lasting: Callable[[], np.ndarray]
     ) -> np.ndarray:
-        """K[:, indices] @ values. If not all rows fit the cache, it takes the `lasting` ones."""
+        """K[:, indices] @ values.
+
+        If the cache cannot hold all of K, it keeps only the rows that are likely to be needed
+        again. `lasting()` gives those, as a mask over `indices`.
+        """
         self._keep(indices if len(self._cache) == len(self.X) else indices[lasting()])
         slots = self._slot[indices]
         product = np.zeros(len(self.X))

@@ -1,4 +1,7 @@
-"""Take a feasible β to the exact optimum, one block of points at a time."""
+"""Take a feasible β to the exact optimum, one block of points at a time.
+
+The variables are βᵢ = αᵢyᵢ. A point is free if its β is strictly between its bounds.
+"""
 
 import math
 
@@ -14,7 +17,8 @@ from svm_course.exact.state import State
 from svm_course.exact.working_set import working_set
 from svm_course.function import COARSEST
 
-MOST_FREE = 7600  # the most points factored at once: two such matrices take under 1 GB
+# This many points at most are factored at once. Their Gram matrix and its factor take under 1 GB.
+MOST_FREE = 7600
 RESIDUE = 1e-8  # a β this near a bound, relative to the largest, may belong on it
 PATIENCE = 6  # rounds without progress before giving up
 
@@ -29,8 +33,8 @@ class Unbounded(Exception):
 def settle(state: State) -> None:
     """Make the state optimal, with every β that belongs on a bound exactly on it.
 
-    A β that is suspiciously near a bound is put on it. If it was right where it was, it now
-    violates KKT, comes back, and is not suspected again.
+    A β very near a bound may differ from it only by rounding, so it is put on the bound and the
+    problem is solved again. If that was wrong, the β moves back and is left alone from then on.
     """
     cleared: set[int] = set()
     _snap(state, set())
@@ -40,6 +44,10 @@ def settle(state: State) -> None:
 
 
 def _snap(state: State, cleared: set[int]) -> bool:
+    """Put each β that is nearly on a bound onto it, and say whether there was any.
+
+    Points in `cleared` are skipped, and the points that are moved join that set.
+    """
     if not state.survey.closest <= RESIDUE:
         return False
     beta = state.beta.copy()
@@ -50,12 +58,13 @@ def _snap(state: State, cleared: set[int]) -> bool:
         cleared.update(suspects)
         beta[suspects] = bound[suspects]
         state.jump(beta)
-        if state.is_delicate():
+        if state.needs_careful_sums():
             state.refresh()
     return bool(suspects)
 
 
 def _converge(state: State) -> None:
+    """Solve one block after another until KKT holds, or raise if rounding stops the progress."""
     least_violation, least_objective, idle = math.inf, math.inf, 0
     for number in rounds("Finishing", 1000 + len(state.beta)):
         if state.survey.violation <= 4 * state.survey.tolerance and state.is_stale():
@@ -74,13 +83,17 @@ def _converge(state: State) -> None:
 
 
 def open_block(state: State, indices: np.ndarray, quick: bool = False) -> tuple[Factor, Block]:
-    """Copy out these points' variables, and factor the free ones: from K, if `quick`."""
+    """Copy out these points' variables, and factor the free ones.
+
+    With `quick`, explicit features are factored through their inner products, which is faster but
+    less accurate.
+    """
     gram, free = state.gram, state.is_free()[indices].nonzero()[0]
     if isinstance(gram, FeatureGram) and not quick:
         factor = from_features(gram.features[indices], gram.lift, free)
     else:
         if isinstance(gram, KernelGram) and len(free) > 0.8 * MOST_FREE:
-            gram.forget()  # the factor needs the memory more
+            gram.forget()  # Free the kernel cache to make room for so large a factor.
         factor = from_gram(gram, indices, free)
     beta, lower, upper, residual = state.copy_out(indices)
     shift, ray = np.zeros(len(state.w) + 1), np.zeros(len(indices))

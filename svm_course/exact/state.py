@@ -1,4 +1,8 @@
-"""A point β of the dual on its way to the optimum, with its residuals kept up to date."""
+"""A point β of the dual on its way to the optimum, with its residuals kept up to date.
+
+For the SVM, βᵢ = αᵢyᵢ. The scores are Kβ, and the residuals are target − Kβ. A point is free if its
+β is strictly between its bounds.
+"""
 
 import math
 
@@ -12,7 +16,7 @@ from svm_course.exact.gram import FeatureGram, Gram, KernelGram
 from svm_course.exact.survey import EXACT, Survey, measure
 from svm_course.problem import Problem
 
-MANY_FREE = 100
+MANY_FREE = 100  # With fewer free points, factoring their features is quick enough.
 
 
 class State:
@@ -40,7 +44,8 @@ class State:
         self.scores = np.zeros(len(self.target))  # Kβ
         self.residual = self.target.copy()
         self.w = np.zeros(self.features.shape[1])
-        self.traveled = 0.0  # by β, since the scores were last computed from scratch
+        # This is the sum of all changes in β since the scores were computed from scratch.
+        self.traveled = 0.0
         self._survey: Survey | None = None
 
     @property
@@ -69,8 +74,11 @@ class State:
         rebalance(beta, self.lower, self.upper, self.total)
         self.move(np.arange(len(beta)), beta)
 
-    def is_delicate(self) -> bool:
-        """Whether β is so large that its last bit shows in the scores, and features can help."""
+    def needs_careful_sums(self) -> bool:
+        """Whether β is so large that its rounding shows in the scores.
+
+        It is true only with explicit features, where `refresh` can sum w in extra precision.
+        """
         size = self.traveled + self.survey.mass
         return len(self.w) > 0 and EPS * size * self.gram.longest**2 > EXACT
 
@@ -80,25 +88,26 @@ class State:
         That is several times quicker than factoring the features, but keeps half the digits.
         """
         many = MANY_FREE < self.survey.free < len(self.w)
-        return many and not self.is_delicate() and np.isfinite(self.upper - self.lower).all()
+        return many and not self.needs_careful_sums() and np.isfinite(self.upper - self.lower).all()
 
-    def doubt(self) -> float:
-        """How far a residual may be from the one that the KKT conditions ask for."""
+    def residual_error(self) -> float:
+        """A bound on the error in a residual: the KKT violation plus the rounding in Kβ."""
         return max(self.survey.violation, 0.0) + EPS * self.survey.mass * self.gram.longest**2
 
     def is_stale(self) -> bool:
-        """Whether the rounding of all the moves so far may have added up to something."""
+        """Whether updates may have built up enough rounding error to call for a `refresh`."""
         mass = self.survey.mass
-        drifted = abs(self.beta.sum() - self.total) > 1e-12 * mass  # in an ill-conditioned step
-        return drifted or self.traveled > (1e-6 if self.is_delicate() else 32) * mass
+        # An ill-conditioned step can move Σβ off its total.
+        drifted = abs(self.beta.sum() - self.total) > 1e-12 * mass
+        return drifted or self.traveled > (1e-6 if self.needs_careful_sums() else 32) * mass
 
     def refresh(self) -> None:
         """Compute the scores from scratch."""
         beta, w = self.beta, None
         rebalance(beta, self.lower, self.upper, self.total)
         if len(self.w):
-            # Large β cannot sum to the total to the last bit. The difference is charged to the
-            # shortest free point, which disturbs w least and in a way that the next step repairs.
+            # Large β cannot sum to the total exactly. So w is computed as if the free point of
+            # least norm made up the difference, which changes w least. The next step corrects it.
             free = np.where(self.is_free(), self.gram.lengths, math.inf).argmin()
             excess = careful_sum(beta) - self.total
             w = careful_product(beta, self.features) - excess * self.features[free]
@@ -111,7 +120,10 @@ class State:
         return self.beta[indices], self.lower[indices], self.upper[indices], self.residual[indices]
 
     def part(self, indices: np.ndarray) -> "State":
-        """These points alone, with the others held still. It must never be refreshed."""
+        """The smaller problem on these points alone, with the others held still.
+
+        Never refresh it: its scores include the other points' terms, which it cannot recompute.
+        """
         beta, lower, upper, residual = self.copy_out(indices)
         gram = KernelGram(self.gram.kernel, self.gram.X[indices])
         part = State(gram, self.target[indices], lower, upper, beta.sum())
@@ -167,7 +179,7 @@ def _b_range(
 
 
 def heavier_label(problem: Problem) -> float:
-    """The label with more weight, which b tends to as C shrinks; 0 if the classes are level."""
+    """The label with more total weight, which b tends to as C shrinks; 0 if they are equal."""
     balance = float(problem.y @ problem.weight)
     return float((balance > 0) - (balance < 0))
 

@@ -14,14 +14,14 @@ EXACT = 1e-11  # the KKT violation at which solvers stop, where rounding allows
 class Survey(NamedTuple):
     """What the solvers need to know about the current β."""
 
-    lo: float  # the least b that KKT allows,
-    hi: float  # and the greatest; short of the optimum they are crossed
+    lo: float  # the least b that KKT allows
+    hi: float  # the greatest b that KKT allows, which is below `lo` until β is optimal
     tolerance: float  # the violation that counts as none
     objective: float
-    magnitude: float  # of the terms that are summed into a support vector's score
+    magnitude: float  # the size of the terms that are summed into a support vector's score
     mass: float  # Σ|β|
     closest: float  # the least distance of a free β from a bound, relative to the largest β
-    free: int
+    free: int  # how many β are strictly between their bounds
 
     @property
     def violation(self) -> float:
@@ -30,7 +30,7 @@ class Survey(NamedTuple):
 
     @property
     def b_interval(self) -> tuple[float, float]:
-        """At the optimum, the limits on b: one point if only rounding parts them."""
+        """At the optimum, the limits on b. They are merged if they differ only by rounding."""
         middle = (self.lo + self.hi) / 2
         return (middle, middle) if self.hi - self.lo <= 4 * self.tolerance else (self.lo, self.hi)
 
@@ -48,7 +48,11 @@ def measure(
     w: np.ndarray,
     limits: tuple[float, float],
 ) -> tuple[float, float, float, float, float, float, float, int]:
-    """The fields of a Survey, given the limits on b."""
+    """The fields of a Survey, given the limits on b.
+
+    `lengths` holds each point's norm in feature space, and `lift` is a typical one. `features` and
+    `w` are empty unless the kernel's features were built.
+    """
     objective, mass, largest, longest, reach, magnitude = _sum_over_support(
         beta, residual, target, lengths, lift, features, w
     )
@@ -71,7 +75,11 @@ def _sum_over_support(
     features: np.ndarray,
     w: np.ndarray,
 ) -> tuple[float, float, float, float, float, float]:
-    """The objective, Σ|β|, the largest |β|, the longest point, Σ|β|·length and the top Σ|wₖφₖ|."""
+    """Six sums and maxima over the points with β ≠ 0.
+
+    They are the objective, Σ|β|, the largest |β|, the largest length, Σ|β|·length, and the largest
+    Σₖ|wₖφₖ(x)|. No length counts as less than `lift`.
+    """
     objective = mass = largest = longest = reach = magnitude = 0.0
     for i in range(len(beta)):
         if beta[i] != 0:

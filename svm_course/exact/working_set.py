@@ -8,7 +8,12 @@ from svm_course.exact.state import State
 
 
 def working_set(state: State, fresh: int, most_free: int) -> np.ndarray:
-    """The free points and `fresh` others, half of which can rise and half fall. Sorted."""
+    """The sorted indices of the free points, and of about `fresh` points that are at a bound.
+
+    A point is free if its β is strictly between its bounds. Of the others, half can rise and half
+    can fall. If over `most_free` points are free, the result is that many of the worst KKT
+    violators instead.
+    """
     n, free = len(state.beta), state.survey.free
     if free <= most_free and (free + 2 * fresh >= n or state.gram.is_small):
         return np.arange(n)
@@ -34,10 +39,10 @@ def _violations(
     b: float,
     sign: float,
 ) -> tuple[np.ndarray, int]:
-    """How much each β wants to move toward this bound, and how many want to at all."""
+    """Each point's KKT violation in the direction of this bound, and how many are positive."""
     violations, count = np.empty(len(beta)), 0
     for k in range(len(beta)):
-        # The others get distinct values because equal ones slow a partition down.
+        # Points that cannot be chosen get distinct low values, since ties slow `argpartition` down.
         can = (beta[k] != bound[k]) & (not taken[k])
         violations[k] = sign * (residual[k] - b) if can else -1e290 * (k + 1)
         count += violations[k] > 0

@@ -1,4 +1,8 @@
-"""Kernels: inner products in a feature space that need never be built."""
+"""Kernels: inner products in a feature space that need never be built.
+
+To add one, subclass `Kernel` from `base`, as `linear` does. Then export it here and in
+`svm_course/__init__.pyi`.
+"""
 
 from svm_course.kernels.base import Kernel, Pairwise, as_kernel
 from svm_course.kernels.linear import Linear

@@ -81,7 +81,7 @@ class Kernel:
         values = np.zeros((len(X), *beta.shape[1:]))
         if len(X) and len(centers):
             rows = self.against(centers)
-            # BLAS rereads the centers for each tile, so long vectors call for tall tiles.
+            # Each tile reads all the centers again, so points with many features get larger tiles.
             for part in tiles(len(X), len(centers), least=min(X.size // len(X), 512)):
                 values[part] = rows(X[part]) @ beta
         return values
@@ -129,7 +129,7 @@ class Kernel:
 
 
 class AxisProduct(Kernel):
-    """A product of one factor for each feature, each of them 1 where x and z agree."""
+    """A kernel that is a product of one factor for each feature, and has k(x, x) = 1."""
 
     def diagonal(self, X: np.ndarray) -> np.ndarray:
         return np.ones(len(X))

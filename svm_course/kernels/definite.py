@@ -60,7 +60,7 @@ def with_positive_leaders(vectors: np.ndarray) -> np.ndarray:
 
 
 def _allowance(K: np.ndarray, single: bool = False) -> float:
-    """How far a thousand roundings in each entry (ten, in float32) can move an eigenvalue."""
+    """How far rounding may move an eigenvalue, at 1,000 ulps an entry, or 10 in float32."""
     error = 10 * float(np.finfo(np.float32).eps) if single else 1000 * EPS
     return error * len(K) * float(np.abs(K).max())
 

@@ -94,7 +94,10 @@ def mercer_expansion(X: Any, kernel: Any) -> Expansion:
 
 
 def _eigenpairs_of_range(K: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """`eigenpairs`, perhaps without those that are 0. Smooth kernels have little else."""
+    """`eigenpairs`, but faster if K has a low rank, when the zero eigenvalues are left out.
+
+    Smooth kernels usually have a low numerical rank. It is estimated on every second point.
+    """
     cutoff = 8 * EPS * K.diagonal().max()
     rank_on_half = len(pivoted_cholesky(K[::2, ::2].copy(), cutoff)[0])
     if not 0 < rank_on_half < 0.4 * len(K):

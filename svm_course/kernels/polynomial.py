@@ -42,7 +42,7 @@ class Polynomial(Kernel):
 
     def _raise(self, products: np.ndarray) -> np.ndarray:
         products += self.offset
-        with np.errstate(over="ignore"):  # solvers refuse an infinite kernel value by name
+        with np.errstate(over="ignore"):  # The solvers report an overflow with a clearer message.
             for part in tiles(len(products), products[:1].size):
                 base = products[part].copy()
                 for _ in range(self.degree - 1):  # many times faster than np.power

@@ -1,4 +1,4 @@
-"""The family of kernels that runs from the Laplacian to the Gaussian, and past its last member."""
+"""The powered exponential kernels, which include the Laplacian and the Gaussian."""
 
 from dataclasses import dataclass
 from typing import Any

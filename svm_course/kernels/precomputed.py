@@ -12,8 +12,8 @@ from svm_course.kernels.base import Kernel
 class _Rows(np.ndarray):
     """Rows of kernel values. A last column gives each point's own position, or −1 if it is new.
 
-    A point so carries all that is needed to compare it with any training point, and a fold or a
-    pair of classes can be picked out by rows, as with any other kernel.
+    Then k(x, z) is the entry of x's row at z's position. So a fold or a pair of classes can be
+    picked out by rows alone, as with any other kernel.
     """
 
 

@@ -37,8 +37,10 @@ class RBF(AxisProduct):
         center = Z.mean(axis=0)
         moved = Z - center
         z_terms = self.gamma * np.einsum("ij,ij->i", moved, moved)
-        writable = cache(Z.copy)  # The compiled loop takes no read-only array.
-        wide = Z.shape[1] > len(Z) / 2  # then it pays to let BLAS use a Gram matrix's symmetry
+        # `_redo_neighbors` is compiled for writable arrays, so Z is copied once, when first needed.
+        writable = cache(Z.copy)
+        # With this many features, it pays to let BLAS use the symmetry of a Gram matrix.
+        wide = Z.shape[1] > len(Z) / 2
 
         def by_products(X: np.ndarray) -> np.ndarray:
             near = moved if wide and X is Z else X - center
@@ -59,7 +61,8 @@ class RBF(AxisProduct):
         def by_products(X: Any) -> np.ndarray:
             values, x_terms = products(X), self.gamma * Linear().diagonal(X)
             _from_products(values, 2 * self.gamma, x_terms, z_terms)
-            if x_terms.max(initial=0) > _FAR:  # These are the entries that `_redo_neighbors` takes.
+            # Recompute the entries that lost digits, by the same rule as `_redo_neighbors`.
+            if x_terms.max(initial=0) > _FAR:
                 rows, columns = np.nonzero((values + 4e-12) * x_terms[:, None] > _FAR)
                 for part in tiles(len(rows), Z.nnz // max(len(Z), 1)):
                     i, j = rows[part], columns[part]
@@ -147,7 +150,11 @@ def _redo_neighbors(
     Z: np.ndarray,
     gamma: float,
 ) -> None:
-    """An entry's rounding error is about its size times x_term: recompute the large ones."""
+    """Recompute from differences the entries for which inner products lost too many digits.
+
+    An entry's rounding error is proportional to its size times gamma·‖x‖², which is `x_terms`.
+    `far` lists the rows where that is large, and X holds only their points.
+    """
     for k in range(len(far)):
         row, x_term = values[far[k]], x_terms[far[k]]
         for j in range(len(row)):

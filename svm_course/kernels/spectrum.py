@@ -65,7 +65,7 @@ class _Vocabulary:
     """The words that occur in some strings, numbered from 0.
 
     A word is read as a number whose digits are its letters. One too long for 64 bits is read in
-    pieces, and after each piece the number so far gives way to its rank among those that occur.
+    pieces, and after each piece the number so far is replaced by its rank among those that occur.
     """
 
     def __init__(self, texts: np.ndarray, length: int) -> None:

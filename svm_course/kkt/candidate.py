@@ -31,6 +31,7 @@ def candidate(
 
 
 def _claim(problem: Problem, alpha: Any, b: Any, w: Any = None) -> Solution:
+    """The Solution with these numbers, whose shapes are checked but whose optimality is not."""
     if b is None:
         raise ValueError("b is missing. Give the intercept too: candidate(X, y, alpha, b).")
     if np.shape(alpha)[:-1] == (1,) and np.size(alpha) < len(problem.y):

@@ -99,7 +99,7 @@ def check_complementary_slackness(solution: Any, tol: float = TOLERANCE) -> Slac
 
 
 def _recomputed(solution: Any) -> Solution:
-    """A copy that has forgotten whatever its solver worked out."""
+    """A copy without the solver's cached values, so that f is computed again from the data."""
     if not isinstance(solution, Solution):
         raise ValueError(
             f"The checks take a Solution, not {type(solution).__name__}. To judge your own "

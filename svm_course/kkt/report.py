@@ -29,6 +29,7 @@ class KKTReport(Tabular):
     wording: Mapping[str, str] = field(default_factory=dict, kw_only=True, hash=False)
 
     def _statements(self) -> dict[str, str]:
+        """The formula that the table shows for each condition, by the name of its residual."""
         return {
             "stationarity_w": "w = Σ αᵢyᵢφ(xᵢ)",
             "stationarity_b": "Σ αᵢyᵢ = 0",
@@ -38,7 +39,7 @@ class KKTReport(Tabular):
             if self.hard
             else "αᵢ(yᵢf(xᵢ) − 1 + ξᵢ) = 0, (C − αᵢ)ξᵢ = 0",
             "duality_gap": f"primal {self.primal_value:.6g} = dual {self.dual_value:.6g}",
-            **self.wording,  # a relative of the SVM states the conditions in its own terms
+            **self.wording,  # Another model, such as regression, gives its own formulas.
         }
 
     @property
@@ -70,6 +71,7 @@ class KKTReport(Tabular):
             verdict = (f"≤ {self.tol:g}", "✓ holds")
             if name in self.failed:
                 verdict = (f"{getattr(self, name):.2g}", "≈ nearly" if near else "✗ fails")
+            # This turns "stationarity_w" into "stationarity in w", and likewise for b.
             title = name.replace("y_w", "y in w").replace("y_b", "y in b").replace("_", " ")
             rows.append((title, statement, *verdict))
         caption = "KKT holds: this is an optimum" if self.ok else "KKT fails"

@@ -11,7 +11,7 @@ from svm_course.function import Function
 from svm_course.solution import Solution
 
 TOLERANCE = 1e-8  # A residual up to this counts as none.
-SOLVERS = 2e-3  # General solvers stop about here: scikit-learn's SVC aims at 1e-3.
+SOLVER_TOLERANCE = 2e-3  # Other solvers stop about here: scikit-learn's SVC aims at 1e-3.
 
 
 def ratio(error: Any, scale: Any) -> float:
@@ -22,9 +22,9 @@ def ratio(error: Any, scale: Any) -> float:
 
 def passing_tol(residual: float) -> float | None:
     """A round `tol` that this residual passes, or None if it is beyond any solver's tolerance."""
-    if not residual <= SOLVERS:
+    if not residual <= SOLVER_TOLERANCE:
         return None
-    return min(10.0 ** math.ceil(math.log10(max(residual, EPS))), SOLVERS)
+    return min(10.0 ** math.ceil(math.log10(max(residual, EPS))), SOLVER_TOLERANCE)
 
 
 def feature_sum(f: Function) -> tuple[np.ndarray, np.ndarray]:
@@ -32,7 +32,8 @@ def feature_sum(f: Function) -> tuple[np.ndarray, np.ndarray]:
     features, mass = f.kernel.features(f.X), np.abs(f.beta).sum()
     if is_sparse(features):
         return f.beta @ features, 64 * EPS * (np.abs(f.beta) @ abs(features))
-    # If Σβ = 0, the origin may move among the points, where fewer digits cancel.
+    # If Σβ = 0, shifting all the features leaves the sum as it is, and centering them loses fewer
+    # digits to cancellation.
     if abs(f.beta.sum()) <= TOLERANCE * mass:
         features = features - np.median(features[:: 1 + len(features) // 500], axis=0)
     return f.beta @ features, 64 * EPS * mass * np.abs(features).max(axis=0)
@@ -47,7 +48,10 @@ def squared_sum(f: Function) -> tuple[float, float]:
 
 
 def error_in_alpha(sol: Solution, proper: Any) -> np.ndarray:
-    """Each |αᵢ − proper| as a share of the largest α, or its effect on f(xᵢ) if that is more."""
+    """How far each αᵢ is from `proper`, the value that complementary slackness requires.
+
+    The error is measured as a share of the largest α, or by its effect on f(xᵢ) if that is more.
+    """
     error, largest = np.abs(sol.alpha - proper), np.abs(sol.alpha).max()
     with np.errstate(over="ignore"):
         share = error / largest if largest else np.where(error > 0, math.inf, 0.0)
@@ -57,10 +61,14 @@ def error_in_alpha(sol: Solution, proper: Any) -> np.ndarray:
 def duality_gap(
     primal: Callable[[float], float], dual: float, rounding: float, scale: float = 0.0
 ) -> float:
-    """The gap relative to the objective, or to `scale`. Rounding excuses up to 1% of it.
+    """The gap between the primal and the dual, relative to their size or to `scale` if larger.
 
-    A large C magnifies the least slack into a large gap. So `primal(t)` leaves out any slack up to
-    t, and the residual is the least t at which the gap is then no more than t.
+    `rounding` is the rounding error in the two values. A gap within it passes, unless the gap is
+    above 1% of that size.
+
+    A large C magnifies a tiny slack into a large gap. So `primal(t)` is the primal value without
+    any slack of t or less. The result is the least, over a few values of t, of the larger of t and
+    the gap that remains.
     """
 
     def gap(t: float) -> float:

@@ -1,10 +1,12 @@
-"""Keep f(xᵢ) between a floor and a roof, or pay C for each unit of the miss.
+"""The problem that regression and the one-class SVM share: keep each f(xᵢ) within bounds.
+
+The range allowed to f is called the corridor, and each unit by which f misses it costs C:
 
     minimize ½‖w‖² + total·b + C·Σξ   subject to   sign·(f(x) − level) ≥ −ξ,  ξ ≥ 0
 
-There is one constraint for each wall: a floor has sign +1 and a roof −1. Regression puts both at
-every point, at yᵢ ∓ ε. The one-class SVM has only floors, at 0. In the dual, a point's β is the
-multiplier of its floor less that of its roof, and Σβ = total.
+A constraint with sign +1 is a lower bound on f, and one with sign −1 is an upper bound. Regression
+puts both at every point, at yᵢ ∓ ε. The one-class SVM has only lower bounds, at 0. In the dual, a
+point's β is the multiplier of its lower bound less that of its upper bound, and Σβ = total.
 """
 
 import math
@@ -39,12 +41,12 @@ def checked_points(X: Any, kernel: Any) -> tuple[np.ndarray, Kernel, tuple[str, 
 
 @dataclass(frozen=True, eq=False)
 class Corridor:
-    """The problem above. `rows`, `signs` and `levels` have an entry for each wall."""
+    """The problem above. `rows`, `signs` and `levels` have an entry for each constraint."""
 
     X: np.ndarray
     kernel: Kernel
     feature_names: tuple[str, ...] | None
-    rows: np.ndarray  # the point at which the wall stands: 0 to n − 1, once or twice over
+    rows: np.ndarray  # the point that is constrained: 0 to n − 1, once or twice over
     signs: np.ndarray
     levels: np.ndarray
     C: float
@@ -57,7 +59,7 @@ class Corridor:
         return float(np.median(self.levels))
 
     def multipliers(self, beta: np.ndarray) -> np.ndarray:
-        """Each wall's α ≥ 0, given each point's β."""
+        """Each constraint's α ≥ 0, given each point's β."""
         return np.maximum(self.signs * beta[self.rows], 0.0)
 
     def function(self, beta: np.ndarray, b: float, w: np.ndarray | None) -> Function:
@@ -68,7 +70,8 @@ class Corridor:
 
 def solve(corridor: Corridor, model: Callable[..., Model], guess: Any = None) -> Model:
     """The exact optimum as a `model`, from a guess at β or from scratch."""
-    # With f of size 1 and a power of two for a ceiling, sums of bounded multipliers are exact.
+    # Rescale so that f is about 1 and the bound on the multipliers is a power of two. Sums of
+    # multipliers at that bound are then exact.
     ceiling = 2.0 ** round(math.log2(corridor.C / corridor.unit))
     scale = corridor.C / ceiling
     state = _state_of(corridor, ceiling, scale)
@@ -89,7 +92,7 @@ def _read_off(corridor: Corridor, state: State, scale: float) -> tuple[Function,
         offset -= float(w @ state.gram.origin)
     lo, hi = lo * scale + offset, hi * scale + offset
     f = corridor.function(beta, (lo + hi) / 2 if lo > -math.inf else hi, w)
-    # Levels far from 0 come with a rounding of their own, which is no fault of the answer.
+    # Levels far from 0 are themselves rounded, so that much more error is allowed.
     allowed = COARSEST * corridor.unit + 8 * EPS * abs(corridor.center)
     if not f.rounding[beta != 0].max(initial=0) <= allowed:
         raise too_coarse(state)
@@ -97,10 +100,11 @@ def _read_off(corridor: Corridor, state: State, scale: float) -> tuple[Function,
 
 
 def _state_of(corridor: Corridor, ceiling: float, scale: float) -> State:
-    """The dual, with a variable for each wall, and f divided by `scale`."""
+    """The dual, with a variable for each constraint, and f divided by `scale`."""
     gram = gram_of_rows(corridor.kernel, corridor.X, corridor.rows)
     target = corridor.levels - corridor.center
-    if isinstance(gram, FeatureGram):  # whose origin has moved, which matters unless Σβ = 0
+    # A FeatureGram moves the origin, which changes the target unless Σβ = 0.
+    if isinstance(gram, FeatureGram):
         target = target - corridor.total * (gram.features @ gram.origin)
     count = corridor.total / corridor.C
     count = round(count) if math.isclose(count, round(count), rel_tol=1e-12) else count

@@ -20,8 +20,8 @@ class ExactSVC(ClassifierMixin, BaseEstimator):
     course, which then has its own gamma and degree. More than two classes are handled one versus
     one, and tied votes go to the higher score, as with `break_ties=True`.
 
-    After a fit, `solution_` is the `Solution` for two classes. For more it is the committee,
-    whose `machines` are Solutions.
+    After a fit, `solution_` is the `Solution` for two classes. For more it is the result of
+    `one_vs_one`, whose `machines` are Solutions.
     """
 
     def __init__(
@@ -124,6 +124,6 @@ class ExactSVC(ClassifierMixin, BaseEstimator):
         beta = np.zeros((count - 1, len(codes)))
         parts = zip(committee.machines, committee.members, committee.contests, strict=True)
         for machine, rows, (first, second) in parts:
-            # A point has one row for each class that it is set against, in their order.
+            # `dual_coef_` has a row for each class other than the point's own, in class order.
             beta[np.where(machine.y > 0, first, second - 1), rows] = self._sign * machine.beta
         self.dual_coef_ = beta[:, self.support_]

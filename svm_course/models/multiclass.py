@@ -20,7 +20,7 @@ from svm_course.solution import Solution
 from svm_course.solvers.fast import LARGEST_SET, MAX_POINTS, solve
 
 MAX_CLASSES = 100
-LEVEL = 1e-12  # decision values this close differ only by rounding
+LEVEL = 1e-12  # Decision values this close differ only by rounding.
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,11 +31,11 @@ class Outcome:
     scores: np.ndarray
     winner: np.ndarray  # a position in `classes`
     tied: np.ndarray  # the votes did not single out one class, so the scores decided
-    dead_heat: np.ndarray  # nor did the scores: `winner` is the first of the leaders
+    dead_heat: np.ndarray  # the scores tied too, so `winner` is the first of the tied classes
 
 
 def elect(values: np.ndarray, contests: Sequence[tuple[int, int]], count: int) -> Outcome:
-    """Most votes wins; among classes level on votes, the highest score.
+    """The class with most votes wins, and a tie goes to the highest score.
 
     Column m of `values` is the f of the machine that sets `contests[m]` = (negative, positive)
     against each other, where a negative of −1 stands for all the rest. A machine votes for the
@@ -154,7 +154,7 @@ def checked(X: Any, y: Any, kernel: Any, class_weight: Any, sample_weight: Any =
 def duels(data: Labeled, C: float) -> Iterator[tuple[tuple[int, int], np.ndarray, Problem, Gram]]:
     """For each pair of classes: the pair, its rows, its problem and its Gram matrix.
 
-    The kernel values within a class are the same in all of its duels, so they are made once.
+    The kernel values within a class are the same in all of its pairs, so they are made once.
     Each Gram matrix overwrites the one before.
     """
     groups = [np.flatnonzero(data.codes == k) for k in range(len(data.classes))]
@@ -214,7 +214,8 @@ def one_vs_all(
     problems = [data.against(-1, k, slice(None), C) for k in range(len(data.classes))]
     gram = gram_of(data.kernel, data.X, problems[0].hard)
     if isinstance(gram, KernelGram) and len(rows) <= LARGEST_SET and len(problems) > 4:
-        gram.block(rows)  # between them the machines would ask for most of K, a little at a time
+        # Compute all of K at once, since the machines together would need most of it.
+        gram.block(rows)
     jobs = (((-1, k), rows, problem, gram) for k, problem in enumerate(problems))
     return _train("One versus all", data, jobs, len(problems))
 

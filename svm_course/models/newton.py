@@ -1,6 +1,7 @@
 """Newton's method for Σℓ(mᵢ) + λ‖w‖² with a differentiable loss.
 
 The unknowns are θ = (w, b). Row i of the matrix A is yᵢ(xᵢ, 1), so the margins are m = Aθ.
+A point's pull is −ℓ′(mᵢ), so the gradient of the total loss is −pull·A.
 """
 
 import math
@@ -12,10 +13,11 @@ from svm_course._support.numerics import cholesky, cholesky_solve
 from svm_course.errors import PrecisionError
 from svm_course.losses import Loss
 
-SETTLED = 1e-9  # a step that changes no margin by more than this is the last
-BALANCED = 1e-8  # the share of the forces on each unknown that may then be left uncanceled
-SOUND = 1e-6  # a Cholesky pivot that keeps less of its diagonal entry has lost too many digits
-MAX_UNKNOWNS = 1000  # a step costs n times their square
+SETTLED = 1e-9  # A step that changes no margin by more than this is the last.
+# Each entry of the gradient must then be at most this share of the terms that are summed in it.
+BALANCED = 1e-8
+SOUND = 1e-6  # A Cholesky pivot below this share of its diagonal entry has lost too many digits.
+MAX_UNKNOWNS = 1000  # A step costs n times the square of the number of unknowns.
 MOST_STEPS = 500
 TINY = 1e-300
 
@@ -23,11 +25,12 @@ TINY = 1e-300
 def newton(
     A: np.ndarray, loss: Loss, lam: float, theta: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """From this θ, the minimizing one and each point's pull there, or a PrecisionError."""
+    """Start at θ, and return the minimizer and each point's pull, or raise PrecisionError."""
     if A.shape[1] > len(A) + 1:
         try:
             return _within_the_span(A, loss, lam, theta)
-        except PrecisionError:  # turning the axes has cost digits, so keep them as they are
+        # The change of basis lost too many digits, so try the original features.
+        except PrecisionError:
             if A.shape[1] > MAX_UNKNOWNS + 1:
                 raise
     sizes, stiffness = np.abs(A), stiffness_of(lam, A.shape[1])
@@ -49,7 +52,10 @@ def newton(
 def _within_the_span(
     A: np.ndarray, loss: Loss, lam: float, theta: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The best w is a combination of the points, so n coordinates do for more than n features."""
+    """`newton` for more features than points, in a basis of the span of the points.
+
+    The best w is a combination of the n points, so n coordinates are enough.
+    """
     # With the largest features first, the factorization keeps the digits of the small ones.
     order = np.argsort(-np.abs(A[:, :-1]).max(axis=0))
     basis, coordinates = np.linalg.qr(A.take(order, axis=1).T)
@@ -65,8 +71,8 @@ def _within_the_span(
 def _is_balanced(A: np.ndarray, lam: float, theta: np.ndarray, pull: np.ndarray) -> bool:
     """Whether the points' pull cancels the penalty's, which certifies a convex minimum.
 
-    Each entry of the gradient is compared with the terms that cancel in it, which makes the test
-    blind to units.
+    Each entry of the gradient is compared with the terms that cancel in it, so the test does not
+    depend on the features' units.
     """
     restoring = stiffness_of(lam, len(theta)) * theta
     forces = np.abs(restoring) + pull @ np.abs(A)
@@ -95,8 +101,9 @@ def _plan(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Newton's step, with the change in margin and the pull that it predicts for each point.
 
-    A far outlier may need a pull too faint to show in its margin, which then sits within rounding
-    of the squared hinge's corner. Such a point is held there, unless that takes a negative pull.
+    With the squared hinge, a far outlier may need so small a pull that its margin is within
+    rounding of 1, where the curvature jumps to 0. Such a point keeps its curvature, unless the step
+    would then give it a negative pull.
     """
     pull, curvature = loss.pull(margins), loss.curvature(margins - rounding)
     may_leave = loss.curvature(margins + rounding) == 0

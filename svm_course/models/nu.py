@@ -30,9 +30,10 @@ from svm_course.solvers import fast
 from svm_course.solvers.smo import smo
 from svm_course.solvers.warm import carry_over
 
-SAME = 1e-12  # shares this close, relatively, are equal
-DEAREST = 1e15  # the highest price tried, for points of unit size
-SKETCHED = 1000  # points, up to which one run of SMO on all of K is cheaper than several fits
+SAME = 1e-12  # Two values of Σα/(nC) with this relative difference count as equal.
+HIGHEST_PRICE = 1e15  # the highest price tried, for points of unit size
+# Up to this many points, one run of SMO on all of K is cheaper than several fits.
+MOST_FOR_GUESS = 1000
 STIFF = 1e3  # the weight of a penalty that stands in for a constraint
 VANISHING = 1e-10  # below this ‖w‖²/Σα, the ν-SVM's own w and margin level are 0
 
@@ -111,11 +112,11 @@ def fit_nu_svm(X: Any, y: Any, nu: float = 0.5, kernel: Any = Linear()) -> NuSol
     problem = Problem.of(X, y, 1.0, kernel)
     require_at_most(len(problem.y), fast.MAX_POINTS, "fit_nu_svm", "Train on a sample of them.")
     nu, gram = feasible(nu, problem.y), gram_of(problem.kernel, problem.X)
-    few = len(gram.X) <= (SKETCHED if isinstance(gram, KernelGram) else SMALL)
-    return search(problem, gram, nu, _sketch(gram, problem.y, nu) if few else None)
+    few = len(gram.X) <= (MOST_FOR_GUESS if isinstance(gram, KernelGram) else SMALL)
+    return search(problem, gram, nu, _rough_guess(gram, problem.y, nu) if few else None)
 
 
-def _sketch(gram: Gram, y: np.ndarray, nu: float) -> np.ndarray:
+def _rough_guess(gram: Gram, y: np.ndarray, nu: float) -> np.ndarray:
     """Roughly the ν program's α, which saves most of the search on a small problem.
 
     SMO keeps Σαy = 0 by itself. To keep Σα where it starts, add a stiff penalty on its change.
@@ -145,7 +146,7 @@ def search(problem: Problem, gram: Gram, nu: float, guess: np.ndarray | None = N
         share = _share(refit(t))
         return 0.0 if math.isclose(share, nu, rel_tol=SAME) else share - nu
 
-    t = _root(excess, 1 / sol.C, 1.0 if guess is None else 1e-3, gram.lift**2 / DEAREST)
+    t = _root(excess, 1 / sol.C, 1.0 if guess is None else 1e-3, gram.lift**2 / HIGHEST_PRICE)
     if t is not None and refit(t).norm:
         level = _level(sol.y, sol.alpha, sol.C, sol.scores)
         if not math.isclose(level, 1):  # a range of prices gives this ν: take its middle
@@ -162,7 +163,7 @@ def search(problem: Problem, gram: Gram, nu: float, guess: np.ndarray | None = N
 
 
 def _first_fit(problem: Problem, gram: Gram, guess: np.ndarray | None) -> Solution:
-    """The soft margin at the price that the guess implies, or at a moderate one."""
+    """The soft margin at the price that the guess implies, or else at one that suits the scale."""
     n, C, beta = len(problem.y), 1 / gram.lift**2, None
     if guess is not None:
         alpha, state = np.round(guess * n, 5).clip(0, 1), state_of(problem, gram)
@@ -174,9 +175,9 @@ def _first_fit(problem: Problem, gram: Gram, guess: np.ndarray | None) -> Soluti
 
 
 def _root(excess: Callable[[float], float], t: float, stride: float, least: float) -> float | None:
-    """Where a rising function is 0, or None if that is below `least` or beyond float64.
+    """Where an increasing function is 0, or None if that is below `least` or beyond float64.
 
-    It is looked for from t, in growing steps of which the first is the fraction `stride`.
+    The search starts at t and takes growing steps. The first changes t by the fraction `stride`.
     """
     sign, before = math.copysign(1, excess(t)), t
     try:
@@ -199,7 +200,10 @@ def _largest(y: np.ndarray) -> float:
 
 
 def _level(y: np.ndarray, alpha: np.ndarray, ceiling: float, scores: np.ndarray) -> float:
-    """Half the rise in f from one margin to the other. Each sits midway in what KKT allows it."""
+    """The value of y·f on the margin: half the difference in f between the two margins.
+
+    Where KKT allows a class's margin a range of scores, it is put in the middle of that range.
+    """
     edges = []
     for sign in (-1, 1):
         own, heights = alpha[y == sign], sign * scores[y == sign]
@@ -208,16 +212,16 @@ def _level(y: np.ndarray, alpha: np.ndarray, ceiling: float, scores: np.ndarray)
     return float(np.mean(edges))
 
 
-def _too_small(nu: float, dearest: Solution) -> NuRangeError:
+def _too_small(nu: float, last_fit: Solution) -> NuRangeError:
     """The share at the highest price is the least average hinge loss, which ν must exceed."""
-    least, most = _share(dearest), _largest(dearest.y)
+    least, most = _share(last_fit), _largest(last_fit.y)
     advice = f"Use a nu of {_digits(least * (1 + 1e-6), math.ceil)} or more, or"
     if least >= most * (1 - 1e-6):
         advice = "That is so for every feasible nu: use"
     return NuRangeError(
-        f"nu = {number(nu)} is too small for these data. With {dearest.kernel} the classes overlap "
-        "so much that the optimum has w = 0, or a w too near 0 for float64, and classifies "
-        f"nothing. {advice} a more flexible kernel on standardized features.",
+        f"nu = {number(nu)} is too small for these data. With {last_fit.kernel} the classes "
+        "overlap so much that the optimum has w = 0, or a w too near 0 for float64, and "
+        f"classifies nothing. {advice} a more flexible kernel on standardized features.",
         least,
     )
 

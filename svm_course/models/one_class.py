@@ -15,7 +15,7 @@ from svm_course.models.result import CorridorSolution
 
 @dataclass(frozen=True, eq=False)
 class Fence(Corridor):
-    """Minimize ½‖w‖² + b + Σξᵢ/(νn) subject to f(xᵢ) ≥ −ξᵢ and ξᵢ ≥ 0."""
+    """The one-class problem: minimize ½‖w‖² + b + Σξᵢ/(νn) with f(xᵢ) ≥ −ξᵢ and ξᵢ ≥ 0."""
 
     nu: float
 
@@ -25,7 +25,7 @@ class Fence(Corridor):
         (X, kernel, names), nu = checked_points(X, kernel), as_fraction(nu)
         n = len(X)
         unit = float(np.abs(kernel.diagonal(X)).mean()) / n or 1.0
-        C = 1 / max(nu * n, 0.5)  # since Σα = 1, all ceilings above 1 act alike
+        C = 1 / max(nu * n, 0.5)  # Since Σβ = 1, every upper bound above 1 gives the same answer.
         return Fence(X, kernel, names, np.arange(n), np.ones(n), np.zeros(n), C, 1.0, unit, nu)
 
 

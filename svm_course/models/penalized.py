@@ -22,7 +22,7 @@ from svm_course.solvers.fast import MAX_POINTS, solve
 class LossFit(Tabular, Classifier):
     """The rule f(x) = w·x + b that minimizes a penalized loss.
 
-    For every loss, w = Σαᵢyᵢxᵢ and Σαᵢyᵢ = 0, where `alpha` is each point's pull divided by 2λ.
+    For every loss, w = Σαᵢyᵢxᵢ and Σαᵢyᵢ = 0, where αᵢ is the point's pull, −ℓ′, divided by 2λ.
     """
 
     problem: Problem
@@ -89,7 +89,8 @@ def fit_loss(
     theta = np.zeros(p + 1)
     if start and len(start.w) == p:
         warm = np.append(start.w, start.b + start.w @ origin)
-        theta = warm if losses.penalized(loss, A @ warm, start.w, lam) < n else theta  # n at θ = 0
+        # The objective is n at θ = 0, so the warm start is used only if it does better.
+        theta = warm if losses.penalized(loss, A @ warm, start.w, lam) < n else theta
     theta, pull = newton(A, loss, lam, theta)
     w, margins, alpha = frozen(theta[:-1]), frozen(A @ theta), frozen(pull / (2 * lam))
     b = float(theta[-1] - w @ origin)

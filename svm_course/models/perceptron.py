@@ -105,7 +105,10 @@ def _cycle(
     culprits: np.ndarray,
     count: int,
 ) -> int:
-    """Go on from the last of `count` culprits until there is no room or no mistake. Count them."""
+    """Go on after mistake number `count`, until `culprits` is full or no point is wrong.
+
+    `culprits` records the row of each mistake, and w and b change in place. Return the new count.
+    """
     i, right_in_a_row = culprits[count - 1] if count else -1, 0
     while count < len(culprits) and right_in_a_row < len(y):
         i, right_in_a_row = (i + 1) % len(y), right_in_a_row + 1

@@ -2,6 +2,7 @@
 
 Each function checks its input, brings the data to unit size and has cvxpy solve its program.
 That answer is kept as `raw`, and is the start from which the exact one is found.
+Unit size means that the points are divided by `gram.lift`, their median length in feature space.
 """
 
 import dataclasses
@@ -43,7 +44,8 @@ def svr(X: Any, y: Any, C: float = 1.0, epsilon: float = 0.1, kernel: Any = Line
     tube = Tube.of(X, y, C, epsilon, kernel)
     _require_small(tube.X, "svr")
     gram = gram_of(tube.kernel, tube.X)
-    scale = tube.unit / gram.lift**2  # of β, when both the points and y are shrunk to unit size
+    # β shrinks by this factor when both the points and y are brought to unit size.
+    scale = tube.unit / gram.lift**2
     heights, epsilon = (tube.y - tube.center) / tube.unit, tube.epsilon / tube.unit
     try:
         beta, b = svr_program(gram.at_unit_size(), heights, tube.C / scale, epsilon)

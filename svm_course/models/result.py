@@ -1,4 +1,8 @@
-"""The answer to a corridor problem, and the KKT conditions that it is judged by."""
+"""The result of a regression or a one-class SVM, and the KKT conditions that judge it.
+
+Both solve the problem in `corridor.py`, whose constraints are lower and upper bounds on f(xᵢ). The
+corridor is the range between those bounds.
+"""
 
 import dataclasses
 import math
@@ -60,10 +64,10 @@ class CorridorSolution(Answer):
 
     @cached_property
     def clearance(self) -> np.ndarray:
-        """How far f is on the right side of each wall. Within rounding of 0, it is exactly 0."""
-        f, walls = self.function, self.corridor
-        room = walls.signs * ((f.scores + f.b)[walls.rows] - walls.levels)
-        touches = np.abs(room) <= ON_MARGIN * walls.unit + f.rounding[walls.rows]
+        """By how much f meets each constraint: negative if violated, and 0 within rounding."""
+        f, corridor = self.function, self.corridor
+        room = corridor.signs * ((f.scores + f.b)[corridor.rows] - corridor.levels)
+        touches = np.abs(room) <= ON_MARGIN * corridor.unit + f.rounding[corridor.rows]
         return frozen(np.where(touches, 0.0, room))
 
     @property
@@ -83,9 +87,9 @@ class CorridorSolution(Answer):
 
     def primal_value(self, least_slack: float) -> float:
         """The same, counting only slack above `least_slack` times the scale of f."""
-        f, walls = self.function, self.corridor
-        slack = self.slack[self.slack > least_slack * walls.unit].sum()
-        return float(f.norm**2 / 2 + walls.total * f.b + walls.C * slack)
+        f, corridor = self.function, self.corridor
+        slack = self.slack[self.slack > least_slack * corridor.unit].sum()
+        return float(f.norm**2 / 2 + corridor.total * f.b + corridor.C * slack)
 
     def decision_function(self, Z: Any) -> np.ndarray:
         """f(z) for each row of Z."""
@@ -97,8 +101,8 @@ class CorridorSolution(Answer):
         return dataclasses.replace(self, function=self.function.replace(beta, w, b))
 
     @property
-    def _owed(self) -> np.ndarray:
-        """The multiplier that each wall must have unless f touches it: C if f is past it, or 0."""
+    def _required(self) -> np.ndarray:
+        """Each constraint's multiplier unless it holds with equality: C if violated, or else 0."""
         return np.where(self.clearance < 0, self.corridor.C, 0.0)
 
     def _is_near(self, raw: "CorridorSolution") -> bool:
@@ -120,22 +124,22 @@ class CorridorSolution(Answer):
 
 @check_kkt.register
 def _check_corridor(solution: CorridorSolution, tol: float = TOLERANCE) -> KKTReport:
-    sol = solution.replace()  # a copy that has forgotten whatever was worked out before
-    f, walls, beta = sol.function, sol.corridor, sol.beta
-    alpha, mass, largest = walls.multipliers(beta), np.abs(beta).sum(), np.abs(beta).max()
+    sol = solution.replace()  # This copy has no cached values, so f is computed from the data.
+    f, corridor, beta = sol.function, sol.corridor, sol.beta
+    alpha, mass, largest = corridor.multipliers(beta), np.abs(beta).sum(), np.abs(beta).max()
 
     square, rounding = squared_sum(f)
-    dual = float(alpha @ (walls.signs * (walls.levels - walls.center))) - square / 2
-    # A β of a sign that no wall provides is left over, and so is any excess over C.
-    stray = beta - np.bincount(walls.rows, walls.signs * np.minimum(alpha, walls.C))
-    rounding += float((np.abs(beta) + np.bincount(walls.rows, sol._owed)) @ f.rounding)
+    dual = float(alpha @ (corridor.signs * (corridor.levels - corridor.center))) - square / 2
+    # This is the infeasible part of β: any excess over C, or all of it if its sign is not allowed.
+    stray = beta - np.bincount(corridor.rows, corridor.signs * np.minimum(alpha, corridor.C))
+    rounding += float((np.abs(beta) + np.bincount(corridor.rows, sol._required)) @ f.rounding)
     return KKTReport(
         stationarity_w=stationarity_in_w(f),
-        stationarity_b=ratio(abs(beta.sum() - walls.total), max(mass, walls.total)),
+        stationarity_b=ratio(abs(beta.sum() - corridor.total), max(mass, corridor.total)),
         primal_feasibility=0.0,  # slack is defined as whatever the constraints need
         dual_feasibility=ratio(np.abs(stray).max(), largest),
         complementary_slackness=float(_slackness(sol).max()),
-        duality_gap=duality_gap(sol.primal_value, dual, rounding, mass * walls.unit),
+        duality_gap=duality_gap(sol.primal_value, dual, rounding, mass * corridor.unit),
         primal_value=sol.objective,
         dual_value=dual,
         tol=positive(tol, "tol"),
@@ -164,7 +168,7 @@ class CorridorSlackness(SlacknessReport):
         return verdicts
 
     def _room(self) -> np.ndarray:
-        """Each point's clearance from its nearest wall."""
+        """Each point's distance to the nearer edge of its corridor, which is negative outside."""
         return self.solution.clearance.reshape(-1, len(self.holds)).min(axis=0)
 
     def _facts(self) -> tuple[dict[str, np.ndarray], np.ndarray]:
@@ -172,14 +176,15 @@ class CorridorSlackness(SlacknessReport):
 
 
 @check_complementary_slackness.register
-def _check_walls(solution: CorridorSolution, tol: float = TOLERANCE) -> CorridorSlackness:
+def _check_slackness(solution: CorridorSolution, tol: float = TOLERANCE) -> CorridorSlackness:
     sol = solution.replace()
     return CorridorSlackness(sol, _slackness(sol), positive(tol, "tol"))
 
 
 def _slackness(sol: CorridorSolution) -> np.ndarray:
-    """The smaller of the relative errors in f and in β, at each point's worse wall."""
-    walls = sol.corridor
-    errors = np.abs(walls.multipliers(sol.beta) - sol._owed) / (np.abs(sol.beta).max() or walls.C)
-    errors = np.minimum(np.abs(sol.clearance) / walls.unit, errors)
+    """The smaller of the relative errors in f and in β, for each point's worse constraint."""
+    corridor = sol.corridor
+    largest = np.abs(sol.beta).max() or corridor.C
+    errors = np.abs(corridor.multipliers(sol.beta) - sol._required) / largest
+    errors = np.minimum(np.abs(sol.clearance) / corridor.unit, errors)
     return errors.reshape(-1, len(sol.X)).max(axis=0)

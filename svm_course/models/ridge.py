@@ -73,7 +73,7 @@ def kernel_ridge(X: Any, y: Any, lam: float = 1.0, kernel: Any = Linear()) -> Ri
 
 
 def _by_features(features: np.ndarray, y: np.ndarray, lam: float) -> tuple[np.ndarray, np.ndarray]:
-    """β and w = Φᵀβ. If the features are few, or λ would drown in K's rounding, K is not built."""
+    """β and w = Φᵀβ. If the features are few, or λ is below K's rounding, K is not built."""
     if 8 * features.shape[1] > len(y) and EPS * np.vdot(features, features) < 1e-4 * NOISE * lam:
         beta = _by_gram(Linear(), features, y, lam)
         return beta, beta @ features

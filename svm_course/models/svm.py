@@ -2,6 +2,7 @@
 
 Each function checks its input, brings the points to unit size and has cvxpy solve its program.
 That answer is kept as `raw`. The finishing step then turns its "nearly zero" into zero.
+Unit size means that the points are divided by `gram.lift`, their median length in feature space.
 """
 
 import math

@@ -12,7 +12,7 @@ from svm_course.programs.svm import quadratic_form
 def nu_program(K: np.ndarray, y: np.ndarray, nu: float) -> tuple[Any, Any, Any]:
     """Maximize −½ΣΣ αᵢαⱼyᵢyⱼKᵢⱼ subject to Σαᵢyᵢ = 0, Σαᵢ = ν and 0 ≤ αᵢ ≤ 1/n.
 
-    Return α, b, and the level of f on the margin.
+    Return α, b, and the value of y·f(x) on the margin, which here is a variable instead of 1.
     """
     alpha = cp.Variable(len(y))
     objective = cp.Maximize(-quadratic_form(cp.multiply(alpha, y), K) / 2)

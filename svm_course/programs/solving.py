@@ -11,8 +11,10 @@ from svm_course._support.numerics import partial_cholesky
 
 OPTIONS: dict[str, Any] = {
     "direct_solve_method": "faer",  # This is Clarabel's quickest way to factor a dense matrix.
-    "iterative_refinement_enable": False,  # It costs time, and gains nothing at unit size.
-    "tol_gap_abs": 1e-10,  # An alpha near its bound has only half as many digits as the gap.
+    # Refinement costs time, and gains nothing here, since callers scale the points to about 1.
+    "iterative_refinement_enable": False,
+    # The error in an alpha near its bound is about the square root of the duality gap.
+    "tol_gap_abs": 1e-10,
     "tol_gap_rel": 1e-10,
     "max_iter": 100,
 }

@@ -25,6 +25,7 @@ def budget(X: Any, y: Any, t: float) -> BudgetSolution:
     problem, t = Problem.of(X, y, 1.0, Linear()), as_budget(t)
     n = len(problem.y)
     require_at_most(n, MAX_POINTS, "the cvxpy budget program", "Use prices_of_budget, then fit.")
+    # The program gets the points centered, and divided by their median length, `gram.lift`.
     gram = FeatureGram(problem.kernel, problem.X)
     try:
         w, b, alpha, price = budget_program(gram.features / gram.lift, problem.y, min(t, 2 * n))

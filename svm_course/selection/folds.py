@@ -15,8 +15,8 @@ Split = tuple[np.ndarray, np.ndarray]  # the rows to train on, and the rows held
 def stratified_folds(codes: np.ndarray, count: int, seed: int) -> np.ndarray:
     """The fold of each point, with every class spread evenly over the folds.
 
-    The classes take turns in their order of appearance, and each goes on dealing where the last
-    one stopped. With the same seed, scikit-learn's shuffled `StratifiedKFold` gives the same folds.
+    The points are dealt to the folds like cards, one class after another in order of appearance.
+    With the same seed, scikit-learn's shuffled `StratifiedKFold` gives the same folds.
     """
     rng, fold, dealt = np.random.RandomState(seed), np.empty(len(codes), dtype=int), 0
     for code in dict.fromkeys(codes.tolist()):

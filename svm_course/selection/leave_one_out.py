@@ -1,8 +1,8 @@
 """Exact leave-one-out, at a small fraction of the cost of n fits.
 
 Most points need no refit. One with alpha = 0 leaves the classifier as it is, and one that is
-misclassified with its own help is misclassified without it. For each of the rest, the optimum
-without it is a few changes of basis away from the optimum with it.
+misclassified while in the training set is also misclassified when left out. For each of the rest,
+a few steps of the active-set method lead from the optimum with it to the optimum without it.
 """
 
 import dataclasses
@@ -70,7 +70,8 @@ def leave_one_out(solution: Solution) -> LeaveOneOut:
     settle(state)
     margins = 1 + problem.y * ((state.survey.lo + state.survey.hi) / 2 - state.residual)
 
-    # With no free point to pin b, even a point with alpha = 0 can matter: it limits b's interval.
+    # A free point (0 < α < C) fixes b. With none, even a point with α = 0 can matter, because it
+    # limits the interval of b.
     matters = (state.beta != 0) | (state.survey.free == 0) | (np.abs(margins) < CLEAR)
     suspects = np.flatnonzero(matters & (margins > -CLEAR))
     factor, block = open_block(state, np.arange(n))
@@ -81,10 +82,14 @@ def leave_one_out(solution: Solution) -> LeaveOneOut:
         size=factor.size.copy(),
     )
     tolerance = state.survey.tolerance
-    delicate = EPS * state.survey.mass * gram.longest**2 > CLEAR / 100
+    too_much_rounding = EPS * state.survey.mass * gram.longest**2 > CLEAR / 100
     with progress("Leaving out", len(suspects)) as bar:
         for i in suspects.tolist():
-            offset = math.nan if delicate else _offset_without(i, factor, spare, block, tolerance)
+            offset = (
+                math.nan
+                if too_much_rounding
+                else _offset_without(i, factor, spare, block, tolerance)
+            )
             margins[i] = 1 + problem.y[i] * offset
             if not abs(margins[i]) > CLEAR:
                 margins[i] = _margin_without(i, solution, gram)
@@ -99,8 +104,8 @@ def _margin_without(i: int, solution: Solution, gram: Gram) -> float:
     if not weight[problem.y == problem.y[i]].any():
         return -1.0
     refit = solve(dataclasses.replace(problem, weight=weight), gram, solution.beta)
-    doubt = 1e-10 * min(1.0, np.ptp(refit.scores)) + refit.rounding[i] + 8 * EPS
-    return float(refit.margins[i]) if abs(refit.margins[i]) > doubt else 0.0
+    rounding = 1e-10 * min(1.0, np.ptp(refit.scores)) + refit.rounding[i] + 8 * EPS
+    return float(refit.margins[i]) if abs(refit.margins[i]) > rounding else 0.0
 
 
 @compiled
@@ -124,7 +129,7 @@ def _offset_without(i: int, full: Factor, factor: Factor, start: Block, toleranc
     lo, hi = b_range(beta, lower, upper, block.residual)
     if status != OPTIMAL or not lo - hi < CLEAR / 100 or not math.isfinite(lo + hi):
         return math.nan
-    # Free points pin b, so one of them must be free beyond doubt.
+    # A free point fixes b, so the result is unsure if all of them are within rounding of a bound.
     largest, room = np.abs(start.beta).max(), np.minimum(beta - lower, upper - beta).max()
     return math.nan if 0 < room <= RESIDUE * largest else (lo + hi) / 2 - block.residual[i]
 

@@ -136,7 +136,7 @@ class _Walk:
         else:
             self.rate.jump(self.rate.beta)
             settle(self.rate)
-            # Where b is not unique, ride along one edge of its interval.
+            # Where b is not unique, follow one end of its interval.
             self.b_rate = next((end for end in self.rate.survey[:2] if math.isfinite(end)), 0.0)
         return self.rate.beta * self.y / self.unit
 
@@ -174,7 +174,11 @@ class _Walk:
         self.b = min(max(self.b + step * self.b_rate, lo), hi)
 
     def confirm(self, step: float) -> None:
-        """Make sure that the last stretch is straight, out to where the faintest feature counts."""
+        """Check that no breakpoint was missed after the last one, by advancing far along the line.
+
+        A feature in tiny units starts to matter only at a huge C, so the distance depends on the
+        smallest feature. `advance` raises if the optimum there is not the one predicted.
+        """
         gram = self.state.gram
         if isinstance(gram, FeatureGram) and self.rate.beta.any() and gram.longest:
             extent = np.abs(gram.features).max(axis=0)

@@ -97,7 +97,7 @@ def spend(problem: Problem, t: float, guess: float | None = None) -> BudgetSolut
                 return _with_budget(sol, t, (0.0, math.inf))
         return _with_budget(idle, t, (0.0, 0.0))
 
-    # An interior-point multiplier can be astronomical where every large price is right.
+    # Where every large price is right, cvxpy's multiplier can be huge, so the guess is capped.
     sol = _raise_price(at, min(guess, 1e4 * unit) if guess and guess > 0 else unit, t)
     if _excess(sol, t) > _allowance(sol, t):
         raise ValueError(
@@ -125,7 +125,8 @@ def price_interval(sol: Solution) -> Interval:
         return 0.0, math.inf
     used = sol.margins <= 1
     y, inside, X = sol.y[used], sol.margins[used] < 1, sol.X[used]
-    # Rescaling a feature and its entry of w alike changes no β, and spares the small features.
+    # Rescaling a feature and its entry of w alike changes no β, and keeps small features from being
+    # lost in rounding.
     X = X - np.median(X, axis=0)
     sizes = np.where(X.any(axis=0), np.abs(X).max(axis=0), 1.0)
     gram, w = FeatureGram(Linear(), X / sizes), sol.w / sizes
@@ -166,14 +167,16 @@ def _fitter(problem: Problem) -> tuple[Fitter, float]:
 
 
 def _raise_price(at: Fitter, C: float, t: float) -> Solution:
-    """The soft margin at a price that keeps within t, or else at one that no higher price beats."""
+    """Raise C until the soft margin uses at most t of slack, or the least that it ever can."""
     for _ in range(200):
         sol = at(C)
         if _excess(sol, t) <= 0:
             return sol
         C = 4 * price_interval(sol)[1]
         if math.inf == C:
-            try:  # price_interval cannot see a hairline gap between the classes
+            # `price_interval` can miss a very narrow gap between the classes, so try the hard
+            # margin.
+            try:
                 return at(2 * float(at(math.inf).alpha.max()))
             except NotSeparableError:
                 return sol
@@ -184,14 +187,18 @@ def _lower_price(at: Fitter, sol: Solution, t: float) -> Solution:
     """From a price that leaves some of t unspent, come down to one that spends it all."""
     if _excess(sol, t) >= 0:
         return sol
-    dear, cheap = sol.C, sol.C / 4
-    while _excess(at(cheap), t) < 0:  # it ends, because t is less than is spent at C = 0
-        dear, cheap = cheap, cheap / 4
-    return at(root(lambda C: _excess(at(C), t), cheap, dear))
+    high, low = sol.C, sol.C / 4
+    while _excess(at(low), t) < 0:  # it ends, because t is less than is spent at C = 0
+        high, low = low, low / 4
+    return at(root(lambda C: _excess(at(C), t), low, high))
 
 
 def _prices_around(at: Fitter, sol: Solution, t: float) -> Interval:
-    """The flat stretch of t(C) that reaches a millionth to either side of `sol`, or else its C."""
+    """The interval of prices that spend t, given that `sol` does.
+
+    It is looked for just below and just above the price of `sol`. If t(C) is flat on neither side,
+    the interval is that one price.
+    """
     for C in sol.C * np.array([1 - 1e-6, 1 + 1e-6]):
         if abs(_excess(near := at(float(C)), t)) <= _allowance(near, t):
             lo, hi = price_interval(near)

@@ -1,4 +1,9 @@
-"""The fast solver: SMO on one working set after another, then the exact finishing step."""
+"""The fast solver: SMO on one working set after another, then the exact finishing step.
+
+A working set is the few points that SMO may move while the others are held still. The variables are
+βᵢ = αᵢyᵢ. A point is free if its β is strictly between its bounds. The finishing step is an
+active-set method, and each of its pivots moves one point onto or off a bound.
+"""
 
 import dataclasses
 from typing import Any
@@ -20,18 +25,23 @@ from svm_course.solvers.smo import smo
 from svm_course.solvers.warm import carry_over
 
 MAX_POINTS = 100_000
-LARGEST_SET = 2048  # points in a working set
+LARGEST_SET = 2048  # the most free points in a working set
 NEAR = 0.01  # at this KKT violation, SMO has nearly found the right active set
-STEPS_PER_POINT = 5  # a working set that needs more is too ill-conditioned for SMO
-MANY_PIVOTS = 400  # points to move, from which an interior-point method is quicker than pivots
-MOST_KEPT = 2500  # points whose kernel values outlive a warm fit: 50 MB at most
+# A working set that needs more SMO steps for each point is too ill-conditioned for SMO.
+STEPS_PER_POINT = 5
+# With more points than this still to move, an interior-point method is quicker than pivots.
+MANY_PIVOTS = 400
+# Up to this many points, a warm fit keeps its Gram matrix for the next one: 50 MB at most.
+MOST_KEPT = 2500
 
-# Costs are counted in passes over one number, and were measured against a step of SMO.
-FACTORING = 1 / 300  # times the cube of the number of points: Cholesky's factorization
-ORTHOGONALIZING = 1 / 4  # times the features and the square of the points: the QR factorization
-PIVOTING = 1 / 2  # times the square of the number of points: one pivot of the finishing step
-ROUND_OF_SMO = 1e5  # the Python around a round, below which the finishing step always wins
-REFACTORINGS = 30  # how often the finishing step factors, if the free points do not fit at once
+# These estimates decide when to leave SMO for the finishing step. The unit of cost is the time that
+# one step of SMO spends on one point, and the factors were found by timing.
+FACTORING = 1 / 300  # Cholesky's factorization of m points costs this times m³.
+ORTHOGONALIZING = 1 / 4  # A QR factorization of m points with d features costs this times m²d.
+PIVOTING = 1 / 2  # One pivot with m free points costs this times m².
+ROUND_OF_SMO = 1e5  # This is Python's fixed overhead for one working set.
+# The finishing step factors about this often if the free points are too many for one matrix.
+REFACTORINGS = 30
 
 
 def fit(
@@ -77,14 +87,15 @@ def solve(problem: Problem, gram: Gram, beta: np.ndarray | None = None) -> Solut
 def approach(state: State, floor: float = 0.0) -> None:
     """Run SMO, down to a violation of `floor`, while it is cheaper than the finishing step.
 
-    Once it is near the answer it goes on polishing, and may reach the exact answer by itself,
-    until that has cost as much as finishing would. Each point that it moves onto or off a bound
-    saves the finishing step a pivot, which earns it more time.
+    Once the KKT violation is small, SMO is "polishing": it goes on, and may reach the exact answer
+    by itself, until it has spent as much as finishing would cost. Each point that it moves onto or
+    off a bound saves the finishing step a pivot, so that cost is taken off what it has spent.
     """
     n, spent, slow_rounds = len(state.beta), 0.0, 0
     for _ in rounds("Rounds of SMO", 1000 + n // 10):
         now = state.survey
-        near = NEAR if now.free < 200 else NEAR / 20  # Among many, a wrong one costs more.
+        # A pivot costs more when many points are free, so SMO then gets closer first.
+        near = NEAR if now.free < 200 else NEAR / 20
         crowded, allowance = not floor and _margin_is_crowded(state), _cost_to_finish(state) - spent
         polishing = now.violation <= near
         if not now.violation > max(floor, now.tolerance) or (polishing and allowance <= 0):
@@ -98,7 +109,8 @@ def approach(state: State, floor: float = 0.0) -> None:
         indices = _points_to_improve(state)
         q, goal = len(indices), max(floor, now.tolerance if polishing else near)
         most = (STEPS_PER_POINT + now.free // 50) * q
-        if q < n:  # A part's optimum moves when the other points do, so it is not worth reaching.
+        # The optimum of a working set shifts when the other points move, so a rough one will do.
+        if q < n:
             goal = max(goal, now.violation / 20)
         elif polishing:
             most = 1 + int(allowance) // q
@@ -126,7 +138,11 @@ def _points_to_improve(state: State) -> np.ndarray:
 
 
 def _suits_interior_point(state: State) -> bool:
-    """Whether so many points are still on the wrong side that pivots for each would cost more."""
+    """Whether an interior-point method applies, and would be quicker than pivots.
+
+    It needs explicit features, fewer of them than points, and finite bounds. It pays if many points
+    have a β that is not yet at the bound that their residual calls for.
+    """
     n, features, now = len(state.beta), len(state.w), state.survey
     if not 0 < features < n or not np.isfinite(state.upper - state.lower).all():
         return False
@@ -136,11 +152,11 @@ def _suits_interior_point(state: State) -> bool:
 
 
 def _improve(state: State, indices: np.ndarray, goal: float, most: int) -> int | None:
-    """SMO on these points alone. Return its steps, or None if β is running off to infinity."""
+    """Run SMO on these points alone. Return its count of steps, or None if β is diverging."""
     beta, lower, upper, residual = state.copy_out(indices)
     steps = smo(state.gram.block(indices), beta, lower, upper, residual, goal, most)
     if not float(np.abs(beta).max()) * state.gram.lift**2 < 1e15:
-        return None  # the finishing step will say why
+        return None  # The finishing step will raise an error that names the cause.
     state.move(indices, beta)
     return steps
 
@@ -150,7 +166,8 @@ def _cost_to_finish(state: State) -> float:
     free, features = state.survey.free, len(state.w)
     if free > MOST_FREE:
         return REFACTORINGS * FACTORING * MOST_FREE**3
-    # With explicit features, no more points than features are factored.
+    # With explicit features, the finishing step runs a QR factorization, on at most as many free
+    # points as there are features.
     independent = 0 if state.suits_inner_products() else min(free, features)
     return FACTORING * free**3 + ORTHOGONALIZING * independent**2 * features - ROUND_OF_SMO
 
@@ -163,10 +180,15 @@ def _margin_is_crowded(state: State) -> bool:
 
 
 def _approach_on_the_margin(state: State, goal: float) -> None:
-    """Set aside the points far from the margin, whose residuals are most of a round's cost."""
+    """Run SMO on the free points and a few others, as a smaller problem of their own.
+
+    This is known as shrinking. It saves updating the residuals of all the other points, which is
+    most of a round's cost.
+    """
     indices = working_set(state, state.survey.free // 4, len(state.beta))
     if isinstance(state.gram, KernelGram) and len(indices) * len(state.beta) > CACHE_ENTRIES:
-        state.gram.forget()  # It cannot hold their rows, and the part needs the memory more.
+        # The cache is too small for the rows of these points, so free it for the smaller problem.
+        state.gram.forget()
     part = state.part(indices)
     approach(part, goal)
     state.move(indices, part.beta)

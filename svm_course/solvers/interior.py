@@ -12,7 +12,9 @@ from svm_course._support.progress import rounds
 from svm_course.exact.state import State
 
 MOST_STEPS = 60
-CLOSE = 1e-7  # the mean of room times multiplier at which it is clear which bounds hold
+# Stop when the mean product of a bound's slack and its multiplier is this small, relative to the
+# width of the box. By then it is clear which bounds are active.
+CLOSE = 1e-7
 
 
 def interior_start(state: State) -> None:
@@ -21,11 +23,11 @@ def interior_start(state: State) -> None:
     lower, width = state.lower[rows], (state.upper - state.lower)[rows]
     A = np.column_stack([state.features[rows], np.ones(len(rows))])
     with np.errstate(all="ignore"):
-        room, push = _solve(A, state.target[rows], lower, width, state.total)
-    # At each bound, either the room or the multiplier is nearly 0.
-    at_lower, at_upper = room < push * width
+        slack, dual = _solve(A, state.target[rows], lower, width, state.total)
+    # At each bound, either the slack (the distance of β from it) or its multiplier is nearly 0.
+    at_lower, at_upper = slack < dual * width
     beta = state.lower.copy()
-    beta[rows] = np.where(at_lower, lower, np.where(at_upper, state.upper[rows], lower + room[0]))
+    beta[rows] = np.where(at_lower, lower, np.where(at_upper, state.upper[rows], lower + slack[0]))
     before, objective = state.beta.copy(), state.survey.objective
     state.jump(beta)
     if not state.survey.objective < objective:
@@ -40,31 +42,31 @@ def _solve(
 
     A row of A is a point's features and a 1, so that Aθ is f at each point for θ = (w, b).
     """
-    room, push, theta = np.array([width, width]) / 2, np.ones((2, len(A))), np.zeros(A.shape[1])
+    slack, dual, theta = np.array([width, width]) / 2, np.ones((2, len(A))), np.zeros(A.shape[1])
     penalized, sign = np.append(np.ones(len(theta) - 1), 0.0), np.array([[1.0], [-1.0]])
     for _ in rounds("Interior-point steps", MOST_STEPS):
-        gap = (room * push).mean()
+        gap = (slack * dual).mean()
         if not gap > CLOSE * width.mean():
             break
-        ease = 1 / (push / room).sum(axis=0)
-        scaled = A * np.sqrt(ease)[:, None]
+        weight = 1 / (dual / slack).sum(axis=0)
+        scaled = A * np.sqrt(weight)[:, None]
         if (R := cholesky(scaled.T @ scaled + np.diag(penalized))) is None:
             break
         residual = target - A @ theta
-        imbalance = (lower + room[0]) @ A - penalized * theta - (1 - penalized) * total
+        imbalance = (lower + slack[0]) @ A - penalized * theta - (1 - penalized) * total
 
-        # The first pass aims at room·push = 0, and shows how far the second should aim.
-        aim = np.zeros_like(room)
+        # The predictor aims at slack·dual = 0. How near it gets sets the aim of the corrector.
+        aim = np.zeros_like(slack)
         for corrected in (False, True):
-            force = residual + aim[0] / room[0] - aim[1] / room[1]
-            turn = cholesky_solve(R, (ease * force) @ A + imbalance)
-            d_room = sign * (ease * (force - A @ turn))
-            d_push = (aim - push * d_room) / room - push
-            step = 0.995 / max(0.995, -(d_room / room).min(), -(d_push / push).min())
-            next_room, next_push = room + step * d_room, push + step * d_push
+            rhs = residual + aim[0] / slack[0] - aim[1] / slack[1]
+            d_theta = cholesky_solve(R, (weight * rhs) @ A + imbalance)
+            d_slack = sign * (weight * (rhs - A @ d_theta))
+            d_dual = (aim - dual * d_slack) / slack - dual
+            step = 0.995 / max(0.995, -(d_slack / slack).min(), -(d_dual / dual).min())
+            next_slack, next_dual = slack + step * d_slack, dual + step * d_dual
             if not corrected:
-                aim = (next_room * next_push).mean() ** 3 / gap**2 - d_room * d_push
-        if not np.isfinite(next_room + next_push).all():
+                aim = (next_slack * next_dual).mean() ** 3 / gap**2 - d_slack * d_dual
+        if not np.isfinite(next_slack + next_dual).all():
             break
-        room, push, theta = next_room, next_push, theta + step * turn
-    return room, push
+        slack, dual, theta = next_slack, next_dual, theta + step * d_theta
+    return slack, dual

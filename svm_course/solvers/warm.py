@@ -16,15 +16,21 @@ def carry_over(start: Solution, problem: Problem) -> np.ndarray | None:
         raise ValueError(f"start must be an earlier Solution or None, not {type(start).__name__}.")
     alpha, ratio = start.alpha, problem.C / start.C if start.C else math.inf
     if ratio != 1 and (alpha == start.problem.ceiling).any():
-        if ratio == math.inf:  # With no ceiling, each point that was at C would have to be let go.
+        # The hard margin has no upper bound, so each α that was at C would be a poor guess.
+        if ratio == math.inf:
             return None
         alpha = alpha * ratio if ratio > 0 else alpha  # Points at the old C mostly stay at C.
-    return _fit_into(_match(start.X, alpha, problem.X).copy(), problem.y.copy(), problem.ceiling)
+    return _make_feasible(
+        _match(start.X, alpha, problem.X).copy(), problem.y.copy(), problem.ceiling
+    )
 
 
 @compiled
-def _fit_into(alpha: np.ndarray, y: np.ndarray, ceiling: np.ndarray) -> np.ndarray:
-    """Clip alpha, then shrink the heavier class toward Σαy = 0, sparing its points at C."""
+def _make_feasible(alpha: np.ndarray, y: np.ndarray, ceiling: np.ndarray) -> np.ndarray:
+    """β = αy after clipping α to its bounds and moving Σαy toward 0.
+
+    Only the class with the larger sum shrinks, and its alphas at C stay there.
+    """
     alpha = np.where(alpha > ceiling * (1 - 1e-12), ceiling, np.maximum(alpha, 0.0))
     excess = (alpha * y).sum()
     movable = alpha * ((y * excess > 0) & (alpha < ceiling))

@@ -1,1 +1,1 @@
-"""Learning theory on numbers: capacity, shattering and simulation."""
+"""Learning theory, computed: capacity bounds, shattering, the enclosing ball and simulation."""

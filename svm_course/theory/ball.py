@@ -25,7 +25,7 @@ class Ball(Answer):
 
     X: np.ndarray
     kernel: Kernel
-    weights: np.ndarray  # nonnegative, summing to 1, and exactly 0 inside the ball
+    weights: np.ndarray  # nonnegative, summing to 1, and exactly 0 for a point inside the ball
     distances: np.ndarray  # from each φ(xᵢ) to the center
 
     @property
@@ -115,5 +115,5 @@ def enclosing_ball(X: Any, kernel: Any = Linear()) -> Ball:
 
 
 def fit_ball(X: Any, kernel: Any = Linear()) -> Ball:
-    """The same ball as `enclosing_ball`, without cvxpy and fast enough to drag."""
+    """The same ball as `enclosing_ball`, without cvxpy, and fast enough for a live lab."""
     return Cloud.of(X, kernel).ball()

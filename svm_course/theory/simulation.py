@@ -136,7 +136,7 @@ def _trial(
 
 
 def _support_count(sol: Solution, origins: np.ndarray) -> int:
-    """A row that was drawn twice may share its α in any way. Count the sparsest way."""
+    """The number of support vectors, if copies of one row share their α among as few as can."""
     totals = np.bincount(origins, sol.alpha)
     return int(np.ceil(totals[totals > 0] / sol.C - RESIDUE).clip(min=1).sum())
 
