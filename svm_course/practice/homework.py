@@ -124,8 +124,9 @@ class Homework:
     def data(self, number: int) -> Any:
         """Your own data for a problem, as in `X, y = homework.data(3)`."""
         if not self._student:
-            raise ValueError(_NO_ID)
-        return unpacked(self._version(number)["data"])
+            _say(f"**No data yet.** {_NO_ID}")
+        arrays = self._version(number)["data"]
+        return unpacked(arrays if self._student else dict.fromkeys(arrays, ()))
 
     def record(self, number: int, answer: Any) -> None:
         """Record an answer in this cell's output. Nothing here knows whether it is right."""
@@ -137,7 +138,7 @@ class Homework:
         except ValueError as error:
             return _say(f"**Not recorded.** {error}")
         lines = [
-            f"{name} = {'(left blank)' if part is None else values.show(part)}"
+            f"{name} = {'(left blank)' if part is None else values.show(part).removesuffix('.0')}"
             for name, part in zip(version["parts"], parts, strict=True)
         ]
         self._note(

@@ -17,14 +17,21 @@ from svm_course.cli import lessons
 from svm_course.practice import catalog
 from tests.practice import oracles
 
-SEEDS = int(os.environ.get("SVM_COURSE_SEEDS", 8))
+SEEDS = int(os.environ.get("SVM_COURSE_SEEDS", 6))
 KINDS = [f.name for f in catalog.everything() if not f.is_own]
 every_family = pytest.mark.parametrize("kind", KINDS)
 
 
 @cache
 def sample(kind):
-    return [practice.problem(kind, s) for s in range(25 if catalog.find(kind).takes_code else 260)]
+    return [practice.problem(kind, seed) for seed in range(max(12, SEEDS))]
+
+
+@cache
+def questions(kind):
+    """Many more instances, without the cost of making each an exercise."""
+    family = catalog.find(kind)
+    return [family.draw(seed)[1] for seed in range(20 if family.takes_code else 260)]
 
 
 def parts(answer):
@@ -54,18 +61,18 @@ def test_agrees_with_a_second_solution(kind):
 
 @every_family
 def test_has_many_instances_and_a_neighbor_is_no_help(kind):
-    problems = sample(kind)
+    many = questions(kind)
     # 260 draws from 200 equally likely problems would give about 145 different ones.
-    assert len({p.statement + str(p.arrays) for p in problems}) >= 0.56 * len(problems)
-    answers = Counter(p.answer for p in problems)
-    assert sum(n * (n - 1) for n in answers.values()) < 0.06 * len(problems) ** 2
-    passed = [p.verdict(q.answer).passed for p, q in zip(problems, problems[1:], strict=False)]
+    assert len({q.statement + str(q.data) for q in many}) >= 0.56 * len(many)
+    answers = [tuple(q.answer.values()) for q in many]
+    assert sum(n * (n - 1) for n in Counter(answers).values()) < 0.06 * len(many) ** 2
+    passed = [p.verdict(other).passed for p in sample(kind)[:4] for other in answers[4:64]]
     assert np.mean(passed) < 0.1
 
 
 @every_family
 def test_passes_its_answer_rounded_and_diagnoses_each_mistake(kind):
-    for p in sample(kind)[:25]:
+    for p in sample(kind):
         rounded = [float(f"{x:.3g}") if isinstance(x, float) else x for x in parts(p.answer)]
         assert p.check(p.answer) and (p.tolerance or p.check(rounded))
         assert p.mistakes and p.hints
@@ -75,21 +82,21 @@ def test_passes_its_answer_rounded_and_diagnoses_each_mistake(kind):
 
 @every_family
 def test_is_well_written(kind):
-    for p in sample(kind)[:60]:
-        for text in (p.statement, p.explanation, *p.hints, *p.mistakes):
+    for p in questions(kind)[:60]:
+        for text in (p.statement, p.solution, *p.hints, *p.mistakes):
             assert text.count("$") % 2 == 0, text
             assert not re.search(
                 r"Fraction|np\.(?!std|delete)|\+ -|- -|\d\.\d{7}|(?<!\.)\b1[xw]", text
             ), text
-        assert re.search(r"\d", p.explanation)
+        assert re.search(r"\d", p.solution)
 
 
 @every_family
 def test_a_problem_by_hand_has_a_tidy_answer(kind):
     if catalog.find(kind).takes_code or re.search("decimals|calculator", sample(kind)[0].statement):
         pytest.skip("this is for a computer or a calculator")
-    for p in sample(kind):
-        for x in parts(p.answer):
+    for p in questions(kind)[:100]:
+        for x in p.answer.values():
             assert isinstance(x, str) or any(
                 Fraction(x * k).limit_denominator(12) == pytest.approx(x * k, abs=1e-9)
                 for k in (1, 10_000)

@@ -45,8 +45,10 @@ def files(download: Path) -> Iterator[File]:
             yield from _opened(download.name, 0, partial(download.open, "rb"), 0)
         return
     locked: list[OSError] = []
-    for folder, inner, names in os.walk(download, onerror=locked.append, followlinks=True):
+    for folder, inner, names in os.walk(download, onerror=locked.append):
         inner.sort()
+        # A link to a folder is not followed, but it is reported as a file that cannot be opened.
+        names += [name for name in inner if Path(folder, name).is_symlink()]
         for path in sorted(Path(folder, name) for name in names):
             modified = path.stat().st_mtime if path.exists() else 0
             name = path.relative_to(download).as_posix()

@@ -109,6 +109,12 @@ def test_recording_says_the_same_to_right_and_wrong_and_names_a_bad_form(hw):
     assert "**Recorded**" in said("(__import__('numpy').ones(2), 3)")
 
 
+def test_the_notebook_runs_before_an_id_is_typed_and_shows_nobodys_problems(hw):
+    blank = worked(hw, "", {1: "(1, 2, 3)"})
+    for call in ("show(1)", "record(1", "data(3)"):
+        assert "Type your student ID" in shown(blank, call)
+
+
 def test_a_class_with_known_scores(hw):
     download, totals = simulate(hw, 30, seed=1)
     main(["grade", "hw", str(download)])
