@@ -1,8 +1,9 @@
-"""A student does a homework in JupyterLab, and the saved file is graded."""
+"""Homework as a student does it in JupyterLab, and a handout as a browser sets it."""
 
 import csv
 import re
 
+from nbformat.v4 import new_markdown_cell
 from playwright.sync_api import expect
 
 from svm_course.cli.main import main
@@ -38,3 +39,20 @@ def test_a_student_types_an_id_and_an_answer_and_is_graded(jupyter, tmp_path):
     with (tmp_path / "grades.csv").open(encoding="utf-8-sig") as file:
         (row,) = csv.DictReader(file)
     assert (row["student"], row["status"], row["total"]) == ("Ab 12", "graded", "10")
+
+
+def test_nothing_on_a_handout_is_wider_than_the_page(jupyter, tmp_path, write_notebook):
+    terms, cells = "+".join(["x^2"] * 40), "| unbreakable " * 20
+    text = f"$${terms}$$\n\n- ${terms}$\n\n{cells}|\n{'|---' * 20}|"
+    lesson = write_notebook(tmp_path / "wide.ipynb", new_markdown_cell(text), "x" * 300)
+    main(["handout", str(lesson), "--output", str(tmp_path / "wide.html")])
+    with jupyter.browser.new_context(offline=True) as context:
+        page = context.new_page()
+        page.goto((tmp_path / "wide.html").as_uri())
+        page.wait_for_function("() => document.querySelector('table').style.zoom")
+        edges = page.evaluate(
+            """() => [...document.querySelectorAll("body, body *")]
+                .map(element => element.getBoundingClientRect().right)"""
+        )
+        widths = [math.bounding_box()["width"] for math in page.locator("math").all()]
+    assert max(edges) <= edges[0] + 1 and min(widths) > 500
