@@ -117,6 +117,8 @@ def scale_and_predict(rng: np.random.Generator, C: float) -> Question:
 
     everything, right = np.vstack([X, new]), scores(X, X)
     require(min(map(abs, right.values())) > 0.3 and new.std(axis=0).all())
+    leaky = scores(everything, everything)
+    require(any(abs(leaky[part] / right[part] - 1) > 0.03 for part in right))  # A leak must show.
     return Question(
         "Your data has 30 training points `X` with labels `y`, and two test points `new`. In code, "
         "standardize the features without a leak (as `np.std` does, divide the variance by $n$), "
@@ -124,9 +126,7 @@ def scale_and_predict(rng: np.random.Generator, C: float) -> Question:
         data={"X": X, "y": y, "new": new},
         answer=right,
         mistakes={
-            "The test points leaked into the scaling. Use the training rows alone.": (
-                scores(everything, everything)
-            ),
+            "The test points leaked into the scaling. Use the training rows alone.": leaky,
             "Scale the test points by the training set's mean and deviation, and not their own.": (
                 scores(X, new)
             ),
