@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from svm_course._support.inputs import EPS, as_vector, finite, in_order
+from svm_course._support.inputs import EPS, as_vector, finite, in_order, is_sparse
 from svm_course.kernels import Kernel, Linear
 from svm_course.problem import frozen
 
@@ -90,7 +90,9 @@ class Function:
         if self.w is not None:
             return self.kernel.project_on_grid(xs, ys, self.w) + self.b
         used = np.flatnonzero(self.beta)
-        return self.kernel.expand_on_grid(xs, ys, self.X[used], self.beta[used]) + self.b
+        centers: Any = self.X[used]
+        centers = centers.toarray() if is_sparse(centers) else centers
+        return self.kernel.expand_on_grid(xs, ys, centers, self.beta[used]) + self.b
 
     def replace(self, beta: np.ndarray | None = None, w: Any = None, b: Any = None) -> "Function":
         """A copy with another β, w or b, whose scores are computed again from the data."""

@@ -215,7 +215,9 @@ class Solution(Answer, Classifier):
     def replace(self, *, alpha: Any = None, w: Any = None, b: Any = None) -> Self:
         """A candidate with another alpha, w or b, and the rest unchanged."""
         beta = None if alpha is None else as_vector(alpha, len(self.y), "alpha") * self.y
-        return dataclasses.replace(self, function=self.function.replace(beta, w, b))
+        f, same_w = self.function.replace(beta, w, b), alpha is None and w is None
+        interval = self.b_interval if same_w else (-math.inf, math.inf)
+        return dataclasses.replace(self, function=f, b_interval=interval)
 
     def _is_near(self, raw: "Solution") -> bool:
         return nearly_parallel(self.function, raw.function)

@@ -37,6 +37,7 @@ class Store:
         self.missed: set[str] = set()  # the calls for which there was none
         self._entries: dict[str, bytes] = {}
         self._name = ""  # the name of the cache file, which is empty if numba cannot be used
+        self._source = _source_digest()  # taken now, in case the files change under this process
         self._looked = self.is_compiling = False
 
     def is_ready(self) -> bool:
@@ -46,7 +47,7 @@ class Store:
     def has_compiler(self, start: bool = False) -> bool:
         """Whether numba can be used. With `start`, a first call compiles in the background."""
         if not self._looked:
-            self._looked, self._name = True, _file_name()
+            self._looked, self._name = True, _file_name(self._source)
             if self._name and not self._read() and start:
                 threading.Thread(target=self._compile_elsewhere, daemon=True).start()
         return bool(self._name)
@@ -60,7 +61,7 @@ class Store:
         finally:
             self.is_compiling = False
         # If the source changed meanwhile, the code may match neither version, so it is not saved.
-        if len(self._entries) > count and self._name == _file_name():
+        if len(self._entries) > count and self._source == _source_digest():
             self._write()
 
     def dispatcher(self, function: Any, fastmath: set[str]) -> Any:
@@ -119,38 +120,41 @@ class Store:
             lock = folder / f"{self._name}.lock"
             with suppress(OSError):
                 folder.mkdir(parents=True, exist_ok=True)
-                while _is_fresh(lock):
+                while not _acquire(lock):
                     time.sleep(1)
-                if not self._read():
-                    lock.touch()
-                    _run_compiler(lock)
-                    self._read()
+                try:
+                    if not self._read():
+                        _run_compiler(lock)
+                        self._read()
+                finally:
+                    lock.unlink(missing_ok=True)
                 return
 
 
-def _is_fresh(lock: Path) -> bool:
-    """Whether the lock exists, and is recent enough that its compiler may still be running."""
+def _acquire(lock: Path) -> bool:
+    """Take the lock if it is free. One whose compiler must have died is removed for a next try."""
     try:
-        return abs(time.time() - lock.stat().st_mtime) < LONGEST_COMPILATION
-    except OSError:
+        lock.touch(exist_ok=False)
+    except FileExistsError:
+        with suppress(FileNotFoundError):
+            if abs(time.time() - lock.stat().st_mtime) > LONGEST_COMPILATION:
+                lock.unlink()
         return False
+    return True
 
 
 def _run_compiler(lock: Path) -> None:
     """Run `precompile` in a process that outlives a restart of the kernel, and frees the lock."""
     path = os.pathsep.join([str(PACKAGE.parent), *filter(None, sys.path)])
-    try:
-        subprocess.run(
-            [sys.executable, "-P", "-m", "svm_course.precompile", str(lock)],
-            env=os.environ | {"PYTHONPATH": path},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            cwd=PACKAGE,
-            start_new_session=True,
-        )
-    finally:
-        lock.unlink(missing_ok=True)
+    subprocess.run(
+        [sys.executable, "-P", "-m", "svm_course.precompile", str(lock)],
+        env=os.environ | {"PYTHONPATH": path},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        cwd=PACKAGE,
+        start_new_session=True,
+    )
 
 
 def _folders() -> list[Path]:
@@ -160,7 +164,7 @@ def _folders() -> list[Path]:
     return [PACKAGE / "__pycache__", Path(os.path.expanduser("~/.cache/numba")).absolute()]
 
 
-def _file_name() -> str:
+def _file_name(source: str) -> str:
     """A name that changes with the source, the compiler and the processor, or "" without numba."""
     try:
         import llvmlite.binding as llvm
@@ -173,11 +177,17 @@ def _file_name() -> str:
         return ""
     processor = llvm.get_host_cpu_name(), get_host_cpu_features()
     tools = sys.version, numba.__version__, numpy.__version__
-    digest = hashlib.sha256(repr((tools, processor)).encode())
-    files = [file for folder in SOURCES for file in sorted((PACKAGE / folder).glob("*.py"))]
-    for file in (*files, PACKAGE / "precompile.py"):
-        digest.update(file.read_bytes())
+    digest = hashlib.sha256(repr((source, tools, processor)).encode())
     return f"svm-course-{digest.hexdigest()[:24]}.bin"
+
+
+def _source_digest() -> str:
+    files = [file for folder in SOURCES for file in sorted((PACKAGE / folder).glob("*.py"))]
+    digest = hashlib.sha256()
+    for file in (*files, PACKAGE / "precompile.py"):
+        with suppress(OSError):
+            digest.update(file.read_bytes())
+    return digest.hexdigest()
 
 
 store = Store()

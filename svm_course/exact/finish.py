@@ -11,8 +11,8 @@ from svm_course.errors import NotSeparableError, PrecisionError
 from svm_course.exact.gram import FeatureGram, Gram
 from svm_course.exact.settle import Unbounded, settle, too_coarse
 from svm_course.exact.state import State, heavier_label
-from svm_course.function import COARSEST, ON_MARGIN
-from svm_course.kernels import RBF, Linear
+from svm_course.function import COARSEST
+from svm_course.kernels import Linear
 from svm_course.kernels.definite import require_psd
 from svm_course.kkt.conditions import check_kkt
 from svm_course.problem import Problem
@@ -41,7 +41,7 @@ def certified(state: State, read_off: Callable[[], Model]) -> Model:
     for _ in range(2):
         settle(state)
         model = read_off()
-        if state.residual_error() < ON_MARGIN / 2 or check_kkt(model):
+        if state.proves_optimality() or check_kkt(model):
             return model
         state.refresh()
     raise too_coarse(state)
@@ -99,9 +99,10 @@ def _explain(problem: Problem, gram: Gram, ray: np.ndarray) -> ValueError:
     if isinstance(gram, FeatureGram):
         features = gram.features
         proven = (np.abs(ray @ features) <= 1e-13 * np.abs(features).max(axis=0)).all()
+    elif isinstance(problem.kernel, Linear):  # The points are sparse.
+        proven = (np.abs(ray @ problem.X) <= 1e-11 * (np.abs(ray) @ abs(problem.X))).all()
     else:
-        # The RBF kernel separates any distinct points, so its ray can only come from rounding.
-        proven = not isinstance(problem.kernel, RBF)
+        proven = not problem.kernel.separates_all  # If it does, the ray comes from rounding.
     if not proven:
         return PrecisionError(
             f"With {problem.kernel} the classes come so close, at the scale of the data, that "

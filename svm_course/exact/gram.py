@@ -51,8 +51,8 @@ class FeatureGram(Gram):
     """K = ΦΦᵀ for explicit features. Since Σβ is fixed, moving the origin changes only b."""
 
     def __init__(self, kernel: Kernel, X: np.ndarray) -> None:
-        require_dense(X, "The primal program")
         features = kernel.features(X)
+        require_dense(features, "The primal program")
         with np.errstate(over="ignore", invalid="ignore"):
             # The origin is a data point rather than the mean, so that round numbers stay round.
             spread = features - features.mean(axis=0)

@@ -13,7 +13,8 @@ from svm_course._support.jit import compiled, in_numpy
 from svm_course.exact.active_set import rebalance
 from svm_course.exact.careful import careful_product, careful_sum
 from svm_course.exact.gram import FeatureGram, Gram, KernelGram
-from svm_course.exact.survey import EXACT, Survey, measure
+from svm_course.exact.survey import EXACT, Survey, room_of_free, sum_over_support
+from svm_course.function import ON_MARGIN
 from svm_course.problem import Problem
 
 MANY_FREE = 100  # With fewer free points, factoring their features is quick enough.
@@ -54,7 +55,7 @@ class State:
         if self._survey is None:
             variables = self.beta, self.lower, self.upper, self.residual
             scales = self.gram.lengths, self.gram.lift, self.features, self.w
-            self._survey = Survey(*measure(*variables, self.target, *scales, b_range(*variables)))
+            self._survey = Survey(*_measure(*variables, self.target, *scales))
         return self._survey
 
     def move(self, indices: np.ndarray, beta: np.ndarray, shift: np.ndarray | None = None) -> None:
@@ -87,12 +88,16 @@ class State:
 
         That is several times quicker than factoring the features, but keeps half the digits.
         """
-        many = MANY_FREE < self.survey.free < len(self.w)
+        many = len(self.w) > MANY_FREE and MANY_FREE < self.survey.free < len(self.w)
         return many and not self.needs_careful_sums() and np.isfinite(self.upper - self.lower).all()
 
-    def residual_error(self) -> float:
-        """A bound on the error in a residual: the KKT violation plus the rounding in Kβ."""
-        return max(self.survey.violation, 0.0) + EPS * self.survey.mass * self.gram.longest**2
+    def proves_optimality(self) -> bool:
+        """Whether rounding is too small to set `check_kkt` at odds with these residuals."""
+        now = self.survey
+        if self.total and len(self.w):  # Then w depends on the origin, which the state has moved.
+            return False
+        cancellation = EPS * now.mass * self.gram.longest**2  # the rounding in a sum Σβk(x, z)
+        return now.violation + EPS * now.magnitude < ON_MARGIN / 2 and cancellation < 1e-7
 
     def is_stale(self) -> bool:
         """Whether updates may have built up enough rounding error to call for a `refresh`."""
@@ -130,6 +135,11 @@ class State:
         part.beta, part.scores, part.residual = beta, self.scores[indices], residual
         return part
 
+    def likely_b(self) -> float:
+        """The mean residual of the free points, or with none, the middle of the limits on b."""
+        now = self.survey
+        return self.residual @ self.is_free() / now.free if now.free else (now.lo + now.hi) / 2
+
     def is_free(self) -> np.ndarray:
         """Whether each β is strictly between its bounds."""
         return (self.lower < self.beta) & (self.beta < self.upper)
@@ -155,6 +165,35 @@ def _assign_at_once(
     change = values - beta[indices]
     beta[indices] = values
     return indices[change != 0], change[change != 0], np.abs(change).sum()
+
+
+@compiled
+def _measure(
+    beta: np.ndarray,
+    lower: np.ndarray,
+    upper: np.ndarray,
+    residual: np.ndarray,
+    target: np.ndarray,
+    lengths: np.ndarray,
+    lift: float,
+    features: np.ndarray,
+    w: np.ndarray,
+) -> tuple[float, float, float, float, float, float, float, int]:
+    """The fields of a Survey.
+
+    `lengths` holds each point's norm in feature space, and `lift` is a typical one. `features` and
+    `w` are empty unless the kernel's features were built.
+    """
+    objective, mass, largest, longest, reach, magnitude = sum_over_support(
+        beta, residual, target, lengths, lift, features, w
+    )
+    closest, free = room_of_free(beta, lower, upper)
+    reach *= longest  # the most that Σβk(x, z) could be
+    magnitude = magnitude if len(w) else reach
+    lo, hi = b_range(beta, lower, upper, residual)
+    b = min(abs(lo), abs(hi), 2 + magnitude)
+    tolerance = EXACT * min(1.0, reach) + 2 * EPS * magnitude + 8 * EPS * b
+    return lo, hi, tolerance, objective, magnitude, mass, closest / largest, free
 
 
 @compiled

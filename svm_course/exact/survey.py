@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svm_course._support.inputs import EPS
 from svm_course._support.jit import compiled, in_numpy, vectorized
 
 EXACT = 1e-11  # the KKT violation at which solvers stop, where rounding allows
@@ -35,38 +34,8 @@ class Survey(NamedTuple):
         return (middle, middle) if self.hi - self.lo <= 4 * self.tolerance else (self.lo, self.hi)
 
 
-@compiled
-def measure(
-    beta: np.ndarray,
-    lower: np.ndarray,
-    upper: np.ndarray,
-    residual: np.ndarray,
-    target: np.ndarray,
-    lengths: np.ndarray,
-    lift: float,
-    features: np.ndarray,
-    w: np.ndarray,
-    limits: tuple[float, float],
-) -> tuple[float, float, float, float, float, float, float, int]:
-    """The fields of a Survey, given the limits on b.
-
-    `lengths` holds each point's norm in feature space, and `lift` is a typical one. `features` and
-    `w` are empty unless the kernel's features were built.
-    """
-    objective, mass, largest, longest, reach, magnitude = _sum_over_support(
-        beta, residual, target, lengths, lift, features, w
-    )
-    closest, free = _room_of_free(beta, lower, upper)
-    reach *= longest  # the most that Σβk(x, z) could be
-    magnitude = magnitude if len(w) else reach
-    lo, hi = limits
-    b = min(abs(lo), abs(hi), 2 + magnitude)
-    tolerance = EXACT * min(1.0, reach) + 2 * EPS * magnitude + 8 * EPS * b
-    return lo, hi, tolerance, objective, magnitude, mass, closest / largest, free
-
-
 @vectorized
-def _sum_over_support(
+def sum_over_support(
     beta: np.ndarray,
     residual: np.ndarray,
     target: np.ndarray,
@@ -94,7 +63,7 @@ def _sum_over_support(
     return objective, mass, largest, longest, reach, magnitude
 
 
-@in_numpy(_sum_over_support)
+@in_numpy(sum_over_support)
 def _sum_at_once(
     beta: np.ndarray,
     residual: np.ndarray,
@@ -113,7 +82,7 @@ def _sum_at_once(
 
 
 @compiled
-def _room_of_free(beta: np.ndarray, lower: np.ndarray, upper: np.ndarray) -> tuple[float, int]:
+def room_of_free(beta: np.ndarray, lower: np.ndarray, upper: np.ndarray) -> tuple[float, int]:
     """The least distance of a free β from a bound, and how many are free."""
     closest, free = math.inf, 0
     for i in range(len(beta)):
@@ -123,7 +92,7 @@ def _room_of_free(beta: np.ndarray, lower: np.ndarray, upper: np.ndarray) -> tup
     return closest, free
 
 
-@in_numpy(_room_of_free)
+@in_numpy(room_of_free)
 def _room_at_once(beta: np.ndarray, lower: np.ndarray, upper: np.ndarray) -> tuple[float, int]:
     room = np.minimum(beta - lower, upper - beta)
     room = room[room > 0]

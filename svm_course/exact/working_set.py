@@ -17,8 +17,7 @@ def working_set(state: State, fresh: int, most_free: int) -> np.ndarray:
     n, free = len(state.beta), state.survey.free
     if free <= most_free and (free + 2 * fresh >= n or state.gram.is_small):
         return np.arange(n)
-    taken = state.is_free()
-    b = state.residual @ taken / free if free else (state.survey.lo + state.survey.hi) / 2
+    taken, b = state.is_free(), state.likely_b()
     if free > most_free:  # too many to take all, so they compete with the rest
         taken[:], fresh = False, most_free
     for sign, bound in ((1.0, state.upper), (-1.0, state.lower)):

@@ -27,6 +27,14 @@ def tiles(length: int, width: int, least: int = 0) -> Iterator[slice]:
     return (slice(start, start + step) for start in range(0, length, step))
 
 
+class GramRows(np.ndarray):
+    """Rows of kernel values. A last column gives each point's own position, or −1 if it is new.
+
+    Then k(x, z) is the entry of x's row at z's position. So a fold or a pair of classes can be
+    picked out by rows alone, as with any other kernel.
+    """
+
+
 class Kernel:
     """k(X, Z) is the matrix of k(xᵢ, zⱼ), and k(X) is the Gram matrix k(X, X).
 
@@ -39,6 +47,11 @@ class Kernel:
     @property
     def proven(self) -> bool:
         """Whether a theorem says that it is positive semidefinite. If not, solvers check."""
+        return False
+
+    @property
+    def separates_all(self) -> bool:
+        """Whether it is known to separate distinct points however they are labeled."""
         return False
 
     def matrix(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
@@ -131,6 +144,8 @@ class Kernel:
 class AxisProduct(Kernel):
     """A kernel that is a product of one factor for each feature, and has k(x, x) = 1."""
 
+    separates_all = True
+
     def diagonal(self, X: np.ndarray) -> np.ndarray:
         return np.ones(len(X))
 
@@ -220,7 +235,12 @@ class _Combination(Kernel):
 
     def inputs(self, X: Any, name: str = "X") -> np.ndarray:
         points = self.left.inputs(X, name)
-        return self.right.inputs(points if points.ndim == 2 else list(points), name)
+        also = self.right.inputs(points if points.ndim == 2 else list(points), name)
+        if isinstance(points, GramRows) or isinstance(also, GramRows):
+            raise ValueError(
+                "Precomputed() cannot be combined with a kernel. Combine the Gram matrices instead."
+            )
+        return also
 
 
 class Sum(_Combination):
@@ -228,6 +248,10 @@ class Sum(_Combination):
 
     def matrix(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
         return self.left.matrix(X, Z) + self.right.matrix(X, Z)
+
+    @property
+    def separates_all(self) -> bool:
+        return self.left.separates_all or self.right.separates_all
 
     def __repr__(self) -> str:
         return f"({self.left} + {self.right})"
@@ -255,8 +279,15 @@ class Scaled(Kernel):
     def proven(self) -> bool:
         return self.kernel.proven
 
+    @property
+    def separates_all(self) -> bool:
+        return self.kernel.separates_all
+
     def inputs(self, X: Any, name: str = "X") -> np.ndarray:
         return self.kernel.inputs(X, name)
+
+    def inputs_like(self, X: np.ndarray, Z: Any, name: str = "Z") -> np.ndarray:
+        return self.kernel.inputs_like(X, Z, name)
 
     def matrix(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
         return self.factor * self.kernel.matrix(X, Z) + self.constant

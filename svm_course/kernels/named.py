@@ -17,6 +17,8 @@ def kernel_of_svc(kernel: Any, gamma: float, degree: int, coef0: float) -> Any:
             return Precomputed()
         case "rbf":
             return RBF(gamma)
+        case "poly" if coef0 < 0:
+            raise ValueError(f"coef0 is {coef0}, but a valid polynomial kernel needs 0 or more.")
         case "poly":  # (γ·x·z + c)ᵈ = γᵈ·(x·z + c/γ)ᵈ
             unscaled = Polynomial(degree, coef0 / gamma)
             return unscaled if gamma == 1 else float(gamma) ** degree * unscaled

@@ -6,15 +6,7 @@ from typing import Any
 import numpy as np
 
 from svm_course._support.inputs import as_points
-from svm_course.kernels.base import Kernel
-
-
-class _Rows(np.ndarray):
-    """Rows of kernel values. A last column gives each point's own position, or −1 if it is new.
-
-    Then k(x, z) is the entry of x's row at z's position. So a fold or a pair of classes can be
-    picked out by rows alone, as with any other kernel.
-    """
+from svm_course.kernels.base import GramRows, Kernel
 
 
 @dataclass(frozen=True)
@@ -22,7 +14,7 @@ class Precomputed(Kernel):
     """X is the Gram matrix of the n training points. A new point is its n kernel values."""
 
     def inputs(self, X: Any, name: str = "X") -> np.ndarray:
-        if isinstance(X, _Rows):
+        if isinstance(X, GramRows):
             return X
         K = as_points(X, name)
         if K.shape[0] != K.shape[1]:
@@ -30,12 +22,12 @@ class Precomputed(Kernel):
                 f"With {self}, {name} is the Gram matrix, with a row and a column for each "
                 f"training point, but its shape is {K.shape}. Pass kernel(X, X)."
             )
-        return np.column_stack([K, np.arange(len(K))]).view(_Rows)
+        return np.column_stack([K, np.arange(len(K))]).view(GramRows)
 
     def inputs_like(self, X: np.ndarray, Z: Any, name: str = "Z") -> np.ndarray:
-        if not isinstance(Z, _Rows):
+        if not isinstance(Z, GramRows):
             K = as_points(Z, name)
-            Z = np.column_stack([K, np.full(len(K), -1)]).view(_Rows)
+            Z = np.column_stack([K, np.full(len(K), -1)]).view(GramRows)
         if Z.shape[1] != X.shape[1]:
             raise ValueError(
                 f"With {self}, {name} needs a column for each of the {X.shape[1] - 1} training "

@@ -19,15 +19,18 @@ def candidate(
     w: Any = None,
     C: float = math.inf,
     kernel: Any = Linear(),
+    sample_weight: Any = None,
 ) -> Solution:
     """Your own alpha and b as a Solution, for `check_kkt` to judge. w defaults to Σ αᵢyᵢxᵢ.
 
     Each may be a number or an array, a solved cvxpy variable, or for alpha a constraint.
-    `candidate(X, y, svc)` takes everything from an `SVC` that was fitted to X and y.
+    `candidate(X, y, svc)` takes everything from an `SVC` that was fitted to X and y, except
+    its `sample_weight`, which it does not keep: if you gave one, give it again here.
     """
     if hasattr(alpha, "get_params"):
-        return _from_svc(X, y, alpha)
-    return _claim(Problem.of(X, y, C, kernel), _value(alpha), _value(b), _value(w))
+        return _from_svc(X, y, alpha, sample_weight)
+    problem = Problem.of(X, y, C, kernel, None, sample_weight)
+    return _claim(problem, _value(alpha), _value(b), _value(w))
 
 
 def _claim(problem: Problem, alpha: Any, b: Any, w: Any = None) -> Solution:
@@ -55,12 +58,12 @@ def _value(thing: Any) -> Any:
     return value
 
 
-def _from_svc(X: Any, y: Any, svc: Any) -> Solution:
+def _from_svc(X: Any, y: Any, svc: Any, sample_weight: Any) -> Solution:
     if type(svc).__name__ not in ("SVC", "ExactSVC") or not hasattr(svc, "dual_coef_"):
         raise ValueError(f"{svc!r} is not a fitted SVC. Pass SVC(...).fit(X, y) itself.")
     weights = dict(zip(svc.classes_.tolist(), svc.class_weight_.tolist(), strict=True))
     kernel = kernel_of_svc(svc.kernel, svc._gamma, svc.degree, svc.coef0)
-    problem = Problem.of(X, y, svc.C, kernel, weights)
+    problem = Problem.of(X, y, svc.C, kernel, weights, sample_weight)
     if svc.shape_fit_ != np.shape(X):
         raise ValueError(
             f"The SVC was fitted to data of shape {svc.shape_fit_}, but X has shape "

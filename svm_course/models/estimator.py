@@ -52,11 +52,12 @@ class ExactSVC(ClassifierMixin, BaseEstimator):
         X, y = validate_data(self, X, y, **self._input_rules(X))
         check_classification_targets(y)
         weight = _check_sample_weight(sample_weight, X)
-        self._gamma = self._width(X, weight) if self.kernel in ("rbf", "poly") else 1.0
-        kernel = kernel_of_svc(self.kernel, self._gamma, self.degree, self.coef0)
-        self.classes_, codes = np.unique(y, return_inverse=True)
-        self.class_weight_ = self._class_weights(y, codes, weight)
-        self._committee = one_vs_one(X, y, self.C, kernel, None, weight * self.class_weight_[codes])
+        gamma = self._width(X, weight) if self.kernel in ("rbf", "poly") else 1.0
+        kernel = kernel_of_svc(self.kernel, gamma, self.degree, self.coef0)
+        classes, codes = np.unique(y, return_inverse=True)
+        factors = self._class_weights(classes, codes, weight)
+        self._committee = one_vs_one(X, y, self.C, kernel, None, weight * factors[codes])
+        self.classes_, self.class_weight_, self._gamma = classes, factors, gamma
         self._describe(X, codes)
         return self
 
@@ -106,10 +107,10 @@ class ExactSVC(ClassifierMixin, BaseEstimator):
             variance = (share @ (X - mean) ** 2).sum()
         return 1 / (X.shape[1] * variance) if variance > 0 and X.max() > X.min() else 1.0
 
-    def _class_weights(self, y: np.ndarray, codes: np.ndarray, weight: np.ndarray) -> np.ndarray:
+    def _class_weights(self, classes: Any, codes: np.ndarray, weight: np.ndarray) -> np.ndarray:
         if self.class_weight == "balanced" and (totals := np.bincount(codes, weight)).all():
             return totals.mean() / totals
-        return compute_class_weight(self.class_weight, classes=self.classes_, y=y)
+        return compute_class_weight(self.class_weight, classes=classes, y=classes[codes])
 
     def _describe(self, X: Any, codes: np.ndarray) -> None:
         """Set the fitted attributes, laid out as LIBSVM does."""

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from svm_course._support.inputs import EPS, in_order, is_sparse, whole
-from svm_course.kernels import Precomputed
+from svm_course.kernels.base import GramRows
 from svm_course.problem import Labeled
 
 Split = tuple[np.ndarray, np.ndarray]  # the rows to train on, and the rows held out
@@ -67,7 +67,7 @@ class Scaler:
         if not scale:
             return Scaler(data)
         X = data.X[rows]
-        if X.dtype == object or isinstance(data.kernel, Precomputed):
+        if X.dtype == object or isinstance(X, GramRows):
             raise ValueError("Only columns of numbers can be standardized. Pass scale=False.")
         mean = X.mean(axis=0)
         spread = _sparse_spread(X, mean) if is_sparse(X) else X.std(axis=0)

@@ -26,7 +26,7 @@ from svm_course.solution import Solution
 from svm_course.solvers.fast import solve
 
 MAX_POINTS = 2000
-COARSEST = 1e-8  # the rounding in f at which breakpoints can no longer be told apart
+BLURRED = 1e-8  # the rounding in f at which breakpoints can no longer be told apart
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -97,7 +97,7 @@ def regularization_path(
                 knots.append(C)
                 alphas.append(np.abs(walk.state.beta))
                 bar.advance()
-            if walk.state.survey.tolerance > COARSEST:
+            if walk.state.survey.tolerance > BLURRED:
                 break
     breakpoints, rows = frozen(np.array(knots)), frozen(np.reshape(alphas, (-1, n)))
     return Path(problem, walk.state.gram, breakpoints, rows, slope, reach)

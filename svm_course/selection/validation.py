@@ -11,7 +11,7 @@ import numpy as np
 from svm_course._support.display import Rows, Tabular
 from svm_course._support.inputs import as_price, listing
 from svm_course._support.progress import progress
-from svm_course.kernels import RBF, Kernel, Linear, as_kernel
+from svm_course.kernels import RBF, Kernel, Linear, Precomputed, as_kernel
 from svm_course.models.multiclass import Multiclass, checked, decide, duels, elect, in_pairs
 from svm_course.problem import Labeled, frozen, point_weights
 from svm_course.selection.folds import Scaler, Split, splits_of
@@ -296,6 +296,8 @@ def _kernels(kernel: Any, gammas: Sequence[float] | None) -> tuple[Kernel, ...]:
         return (as_kernel(kernel),)
     if not kernel:
         raise ValueError("The list of kernels is empty. Give at least one, such as Linear().")
+    if Precomputed() in kernel and any(k != Precomputed() for k in kernel):
+        raise ValueError("With Precomputed(), X is a Gram matrix, so list no other kernel.")
     return tuple(map(as_kernel, kernel))
 
 

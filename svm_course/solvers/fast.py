@@ -5,7 +5,6 @@ A working set is the few points that SMO may move while the others are held stil
 active-set method, and each of its pivots moves one point onto or off a bound.
 """
 
-import dataclasses
 from typing import Any
 
 import numpy as np
@@ -72,7 +71,7 @@ def fit(
         gram = gram_of(problem.kernel, problem.X)
     solution = solve(problem, gram, beta)
     start.cache[:] = [gram]
-    return dataclasses.replace(solution, cache=start.cache)
+    return Solution(problem, solution.function, solution.b_interval, cache=start.cache)
 
 
 def solve(problem: Problem, gram: Gram, beta: np.ndarray | None = None) -> Solution:
@@ -96,9 +95,10 @@ def approach(state: State, floor: float = 0.0) -> None:
         now = state.survey
         # A pivot costs more when many points are free, so SMO then gets closer first.
         near = NEAR if now.free < 200 else NEAR / 20
-        crowded, allowance = not floor and _margin_is_crowded(state), _cost_to_finish(state) - spent
-        polishing = now.violation <= near
-        if not now.violation > max(floor, now.tolerance) or (polishing and allowance <= 0):
+        if not now.violation > max(floor, now.tolerance):
+            break
+        polishing, crowded = now.violation <= near, not floor and _margin_is_crowded(state)
+        if polishing and (allowance := _cost_to_finish(state) - spent) <= 0:
             break
         if now.free <= MOST_FREE and (slow_rounds >= 2 or (crowded and polishing)):
             break
@@ -143,11 +143,11 @@ def _suits_interior_point(state: State) -> bool:
     It needs explicit features, fewer of them than points, and finite bounds. It pays if many points
     have a β that is not yet at the bound that their residual calls for.
     """
-    n, features, now = len(state.beta), len(state.w), state.survey
+    n, features = len(state.beta), len(state.w)
     if not 0 < features < n or not np.isfinite(state.upper - state.lower).all():
         return False
-    b = state.residual[state.is_free()].mean() if now.free else (now.lo + now.hi) / 2
-    wrong = np.where(state.residual > b, state.beta < state.upper, state.beta > state.lower)
+    too_low = state.residual > state.likely_b()
+    wrong = np.where(too_low, state.beta < state.upper, state.beta > state.lower)
     return bool(np.count_nonzero(wrong) > MANY_PIVOTS)
 
 

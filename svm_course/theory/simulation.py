@@ -121,6 +121,8 @@ def _draw(
     X, y = population.X[rows], population.y[rows]
     if copies == 1:
         return X, y, rows
+    if type(X) is not np.ndarray or X.ndim != 2:
+        raise ValueError("Copies get noise in each feature, so X must be dense vectors for them.")
     errors = rng.normal(0, MEASUREMENT_ERROR * population.X.std(axis=0), X.shape)
     return X + errors, y, np.arange(n + 1)
 

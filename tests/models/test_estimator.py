@@ -64,3 +64,12 @@ def test_a_gram_matrix_is_split_by_rows_and_columns(kernel):
 def test_a_kernel_on_strings():
     model = svm.ExactSVC(kernel=svm.Spectrum(2)).fit(["aab", "aaa", "bbc", "bcb"], [0, 0, 1, 1])
     assert model.predict(["aaab", "cbc"]).tolist() == [0, 1]
+
+
+def test_a_failed_refit_leaves_the_old_model_whole():
+    first = Y[0] == Y
+    model = svm.ExactSVC().fit(X, first, sample_weight=1 + first)
+    with pytest.raises(ValueError, match="weight 0"):
+        model.fit(X, np.where(first, "a", "b"), sample_weight=first)
+    assert (model.predict(X) == first).all()
+    assert svm.check_kkt(svm.candidate(X, first, model, sample_weight=1 + first))

@@ -103,3 +103,31 @@ def test_sparse_points_are_never_made_dense():
 def test_refusals_name_the_cause(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+@pytest.mark.parametrize(
+    "points, labels, kernel",
+    [
+        (sparse.csr_array([[0, 0], [1, 1e-9], [2, 0]]), [0, 1, 0], svm.Linear()),
+        (sparse.csr_array([[1e8], [1e8 + 1]]), [0, 1], svm.Linear()),
+        ([[0], [1e-9]], [0, 1], 2 * svm.RBF() + svm.Linear()),
+    ],
+)
+def test_rounding_in_a_gram_matrix_is_no_proof_of_overlap(points, labels, kernel):
+    with pytest.raises(svm.PrecisionError):
+        svm.fit(points, labels, math.inf, kernel)
+
+
+def test_precomputed_can_be_scaled_but_not_combined():
+    K = X @ X.T
+    doubled = svm.fit(K, Y, kernel=2 * svm.Precomputed())
+    assert doubled.decision_function(K) == approx(svm.fit(X, Y, 2.0).decision_function(X))
+    with pytest.raises(ValueError, match="Combine the Gram matrices"):
+        svm.fit(K, Y, kernel=svm.Precomputed() + svm.Linear())
+    with pytest.raises(ValueError, match="no other kernel"):
+        svm.grid_search(K, Y, kernel=[svm.RBF(), svm.Precomputed()])
+
+
+def test_a_grid_from_sparse_points():
+    fits = [svm.fit(A, Y, kernel=svm.RBF()) for A in (X[:, :2], sparse.csr_array(X[:, :2]))]
+    assert fits[1].decision_grid([0, 3], [1]) == approx(fits[0].decision_grid([0, 3], [1]))

@@ -1,6 +1,7 @@
 """No function returns a model that fails `check_kkt`: it is certified, or the cause is named."""
 
 import math
+from contextlib import suppress
 from fractions import Fraction
 
 import numpy as np
@@ -108,3 +109,10 @@ def test_a_hard_margin_does_not_start_from_points_at_C():
 def test_matching_a_budget_has_a_size_limit():
     with pytest.raises(ValueError, match="limit is 100,000"):
         svm.budget_range(np.zeros((100_001, 1)), np.arange(100_001) % 2)
+
+
+def test_a_one_class_machine_far_from_the_origin_is_certified_or_refused():
+    for seed in range(0, 400, 2):
+        with suppress(ValueError):
+            model = svm.fit_one_class(awkward(seed)[0], 0.3, svm.Polynomial(2 + seed % 3))
+            assert svm.check_kkt(model)

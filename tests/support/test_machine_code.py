@@ -102,3 +102,14 @@ def test_the_digest_covers_every_folder_with_compiled_code():
     files = machine_code.PACKAGE.rglob("*.py")
     users = {file.parent for file in files if "_support.jit import" in file.read_text("utf-8")}
     assert users <= {machine_code.PACKAGE / Path(folder) for folder in machine_code.SOURCES}
+
+
+def test_code_that_was_loaded_before_an_edit_is_not_saved_as_the_new_code(run):
+    edit = """
+from pathlib import Path
+import svm_course.solvers.outer
+file = Path("svm_course/exact/inner.py")
+file.write_text(file.read_text().replace("+ 1", "+ 2"))
+"""
+    run(edit + PRECOMPILE)
+    assert run() == ["30 False", "30 True 0"]
