@@ -2,6 +2,7 @@
 
 import re
 import threading
+import time
 from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import ExitStack
 from copy import deepcopy
@@ -29,6 +30,7 @@ from .state import State
 View = Callable[[State], Scene | Iterator[Scene]]
 Action = Callable[[State], Any]
 
+_UNASKED_INTERVAL = 0.2  # The least seconds between two frames while `finish` runs.
 _EDIT_HINT = "Drag a point. Click an empty spot to add one. Right-click a point to delete it."
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
@@ -298,6 +300,10 @@ class Lab(widgets.Box):
         try:
             if not self._stopped:
                 self._pause = next(self._frames, None)
+                # Frames that nobody asks for could come faster than the browser can paint them.
+                due = time.monotonic() + _UNASKED_INTERVAL
+                while self._finishing and self._pause is not None and time.monotonic() < due:
+                    self._pause = next(self._frames, None)
             self._post()
         except KeyboardInterrupt:
             # The step is lost, so to continue is to draw the present state anew.
