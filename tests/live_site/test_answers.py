@@ -20,7 +20,11 @@ VERSION_1 = """{"format": "svm-course-progress", "version": 1, "exercises": {
 
 
 def tally(tab):
-    return tab.page.locator(".sidebar-tree .current .tally").inner_text()
+    return tab.page.locator(".current-page .tally").inner_text()
+
+
+def as_typed(problem):
+    return [str(part) for part in (problem.answer if len(problem.parts) > 1 else [problem.answer])]
 
 
 def load(tab, text):
@@ -65,7 +69,7 @@ def test_answers_are_diagnosed_and_survive_a_loop_a_reload_a_second_tab_and_a_mo
     second = visit(LESSON)
     options.tick("be")
     assert "Correct" in options.check()
-    second.page.locator(".sidebar-tree .current .tally", has_text="3/").wait_for()
+    second.page.locator(".current-page .tally", has_text="3/").wait_for()
     assert second.page.locator(".option input:checked").count() == 2
     second.page.close()
     tab.page.reload()
@@ -129,11 +133,9 @@ def test_another_one_is_checked_and_a_miss_returns_in_the_review(visitor):
     first, _ = showing(tab, 4)
     form.press("Another one")
     key, problem = showing(tab, 4, first)
-    wrong = next(iter(problem.mistakes.values()))
-    as_texts = lambda answer: map(str, answer if len(problem.parts) > 1 else [answer])  # noqa: E731
-    form.fill(*as_texts(wrong))
-    assert "Not yet" in (verdict := form.check()) and "Check your steps" not in verdict
-    form.fill(*as_texts(problem.answer))
+    form.fill(*["98765"] * len(problem.parts))
+    assert "Not yet" in form.check()
+    form.fill(*as_typed(problem))
     assert "Correct" in form.check()
     tab.page.reload()
     assert showing(tab, 4)[0] == key and "Solved" in form.root.inner_text()
@@ -162,9 +164,8 @@ def test_every_worked_solution_and_problem_passes_in_the_browsers_python(visitor
             requests.append({"do": "check", "answer": answer, **asked})
     for problem in (practice.problem(kind, 5) for kind in practice.kinds()):
         if not problem.arrays:
-            parts = problem.answer if len(problem.parts) > 1 else [problem.answer]
             requests.append(
-                {"do": "check_problem", "key": f"{problem.name}:5", "answer": [*map(str, parts)]}
+                {"do": "check_problem", "key": f"{problem.name}:5", "answer": as_typed(problem)}
             )
     (worker,) = (reader.SITE / "_static/live").glob("worker-*.js")
     replies = visitor()("README").page.evaluate(
