@@ -66,9 +66,10 @@ def test_a_lesson_has_all_its_formulas_and_pictures_and_fits(site, page, path):
     for picture, alt in zip(pictures, alts, strict=True):
         assert picture.metadata["image/png"]["alt"] in alt
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
-    # A formula fits, or else it says that it scrolls.
+    # A formula fits, or else it or its table says that it scrolls.
     page.wait_for_function(
-        """() => [...document.querySelectorAll("article .math:not(.more-right) > mjx-container")]
+        """() => [...document.querySelectorAll("article .math > mjx-container")]
+            .filter(formula => !formula.closest(".more-right"))
             .every(formula => formula.firstChild.getBoundingClientRect().right
                 <= Math.min(375, formula.parentElement.getBoundingClientRect().right + 3))"""
     )
