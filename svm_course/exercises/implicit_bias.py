@@ -75,6 +75,8 @@ def _any_attack(rng: Generator) -> tuple:
         ),
         "Each feature moves whichever way hurts, so a negative weight costs as much as a "
         "positive one.": lambda w, X, y, r: y * (X @ w) - r * w.sum(),
+        "Lowering every feature helps some points. The direction that hurts depends on the label "
+        "and on the sign of the weight.": lambda w, X, y, r: y * ((X - r) @ w),
         "You changed only the feature with the largest weight. All of them may change.": (
             lambda w, X, y, r: y * (X @ w) - r * np.abs(w).max()
         ),
@@ -96,11 +98,11 @@ def margins_under_attack(w: np.ndarray, X: np.ndarray, y: np.ndarray, r: float) 
 which_are_homogeneous = Concept(
     right={
         "a": "Each of the two layers brings one factor of $c$, so the degree is 2.",
-        "b": "A bias in the first layer is the weight of a constant feature, and scales along "
+        "b": "An intercept $b_j$ is the weight of a constant feature, and scales along "
         "with $u_j$. The degree is 2.",
     },
     wrong={
-        "c": "The sum is multiplied by $c^2$ and the last bias only by $c$, so no one degree fits.",
+        "c": "The sum is multiplied by $c^2$ and the last $b$ only by $c$, so no one degree fits.",
         "d": r"$\tanh(cz)$ is not a power of $c$ times $\tanh(z)$: it never passes 1.",
     },
     hints=[

@@ -29,7 +29,7 @@ def pegasos_step(w: tuple, x: tuple, y: int, t: int, penalty: Fraction) -> Quest
     return Question(
         rf"Pegasos runs with $\Lambda = {tex(penalty)}$. At step $t = {t}$ it holds "
         f"$w = {tex(w)}$, and draws the point $x = {tex(x)}$, whose label is $y = {y:+d}$. "
-        "Give the point's margin before the step, and the two entries of $w$ after it.",
+        "Give the point's functional margin before the step, and the two entries of $w$ after it.",
         answer={"margin": margin, **parts(new)},
         mistakes={
             "The penalty shrinks $w$ at every step, whatever the point does.": parts(

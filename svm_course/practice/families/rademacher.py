@@ -17,13 +17,17 @@ def complexity_of_three(x: tuple, B: int) -> Question:
     ceiling = B * math.sqrt(squares) / 3
     return Question(
         f"Three points on a line lie at {listed(x)}. The class is $f(x) = wx$ with "
-        rf"$|w| \le {B}$. Give its empirical Rademacher complexity, and the ceiling that the "
-        "theorem on balls puts on it, both to three decimals.",
+        rf"$|w| \le {B}$. Give its empirical Rademacher complexity, and the tighter of the "
+        "two ceilings in the theorem on balls, both to three decimals.",
         answer={"complexity": exact, "ceiling": ceiling},
         tolerance=0.002,
         mistakes={
             "The agreement is an average over the points, so divide by $n = 3$.": {
                 "complexity": 3 * exact
+            },
+            f"The best $w$ is as large as the class allows, so multiply by $B = {B}$.": {
+                "complexity": exact / B,
+                "ceiling": ceiling / B,
             },
             "Choose $w$ *after* you see the coins. Its sign can follow theirs.": {"complexity": 0},
             "That is the best round. The complexity is the average over all the rounds.": {
