@@ -13,7 +13,7 @@ from svm_course._support.jit import compiled, in_numpy
 from svm_course.exact.active_set import rebalance
 from svm_course.exact.careful import careful_product, careful_sum
 from svm_course.exact.gram import FeatureGram, Gram, KernelGram
-from svm_course.exact.survey import EXACT, Survey, room_of_free, sum_over_support
+from svm_course.exact.survey import EXACT, Survey, sum_over_free, sum_over_support
 from svm_course.function import ON_MARGIN
 from svm_course.problem import Problem
 
@@ -135,11 +135,6 @@ class State:
         part.beta, part.scores, part.residual = beta, self.scores[indices], residual
         return part
 
-    def likely_b(self) -> float:
-        """The mean residual of the free points, or with none, the middle of the limits on b."""
-        now = self.survey
-        return self.residual @ self.is_free() / now.free if now.free else (now.lo + now.hi) / 2
-
     def is_free(self) -> np.ndarray:
         """Whether each β is strictly between its bounds."""
         return (self.lower < self.beta) & (self.beta < self.upper)
@@ -178,7 +173,7 @@ def _measure(
     lift: float,
     features: np.ndarray,
     w: np.ndarray,
-) -> tuple[float, float, float, float, float, float, float, int]:
+) -> tuple[float, float, float, float, float, float, float, int, float]:
     """The fields of a Survey.
 
     `lengths` holds each point's norm in feature space, and `lift` is a typical one. `features` and
@@ -187,13 +182,14 @@ def _measure(
     objective, mass, largest, longest, reach, magnitude = sum_over_support(
         beta, residual, target, lengths, lift, features, w
     )
-    closest, free = room_of_free(beta, lower, upper)
+    closest, free, total = sum_over_free(beta, lower, upper, residual)
     reach *= longest  # the most that Σβk(x, z) could be
     magnitude = magnitude if len(w) else reach
     lo, hi = b_range(beta, lower, upper, residual)
     b = min(abs(lo), abs(hi), 2 + magnitude)
     tolerance = EXACT * min(1.0, reach) + 2 * EPS * magnitude + 8 * EPS * b
-    return lo, hi, tolerance, objective, magnitude, mass, closest / largest, free
+    likely_b = total / free if free else (lo + hi) / 2
+    return lo, hi, tolerance, objective, magnitude, mass, closest / largest, free, likely_b
 
 
 @compiled

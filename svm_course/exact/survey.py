@@ -21,6 +21,7 @@ class Survey(NamedTuple):
     mass: float  # Σ|β|
     closest: float  # the least distance of a free β from a bound, relative to the largest β
     free: int  # how many β are strictly between their bounds
+    b: float  # the likely b: the free points' mean residual, or the middle of the limits
 
     @property
     def violation(self) -> float:
@@ -82,18 +83,22 @@ def _sum_at_once(
 
 
 @compiled
-def room_of_free(beta: np.ndarray, lower: np.ndarray, upper: np.ndarray) -> tuple[float, int]:
-    """The least distance of a free β from a bound, and how many are free."""
-    closest, free = math.inf, 0
+def sum_over_free(
+    beta: np.ndarray, lower: np.ndarray, upper: np.ndarray, residual: np.ndarray
+) -> tuple[float, int, float]:
+    """The least distance of a free β from a bound, how many are free, and their total residual."""
+    closest, free, total = math.inf, 0, 0.0
     for i in range(len(beta)):
         room = min(beta[i] - lower[i], upper[i] - beta[i])
         if room > 0:
-            closest, free = min(closest, room), free + 1
-    return closest, free
+            closest, free, total = min(closest, room), free + 1, total + residual[i]
+    return closest, free, total
 
 
-@in_numpy(room_of_free)
-def _room_at_once(beta: np.ndarray, lower: np.ndarray, upper: np.ndarray) -> tuple[float, int]:
+@in_numpy(sum_over_free)
+def _sum_over_free(
+    beta: np.ndarray, lower: np.ndarray, upper: np.ndarray, residual: np.ndarray
+) -> tuple[float, int, float]:
     room = np.minimum(beta - lower, upper - beta)
-    room = room[room > 0]
-    return room.min(initial=math.inf), len(room)
+    free = np.flatnonzero(room > 0)
+    return room[free].min(initial=math.inf), len(free), residual[free].sum()

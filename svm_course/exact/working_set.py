@@ -17,7 +17,7 @@ def working_set(state: State, fresh: int, most_free: int) -> np.ndarray:
     n, free = len(state.beta), state.survey.free
     if free <= most_free and (free + 2 * fresh >= n or state.gram.is_small):
         return np.arange(n)
-    taken, b = state.is_free(), state.likely_b()
+    taken, b = state.is_free(), state.survey.b
     if free > most_free:  # too many to take all, so they compete with the rest
         taken[:], fresh = False, most_free
     for sign, bound in ((1.0, state.upper), (-1.0, state.lower)):
@@ -27,6 +27,19 @@ def working_set(state: State, fresh: int, most_free: int) -> np.ndarray:
         else:
             taken[np.argpartition(violations, -(fresh // 2))[-(fresh // 2) :]] = True
     return taken.nonzero()[0]
+
+
+def misplaced(state: State) -> int:
+    """How many points violate KKT, each of which is likely to cost the finishing step a pivot."""
+    return _count_violators(state.beta, state.lower, state.upper, state.residual, state.survey.b)
+
+
+@compiled
+def _count_violators(
+    beta: np.ndarray, lower: np.ndarray, upper: np.ndarray, residual: np.ndarray, b: float
+) -> int:
+    violates = ((residual > b) & (beta < upper)) | ((residual < b) & (beta > lower))
+    return int(np.count_nonzero(violates))
 
 
 @compiled

@@ -14,8 +14,8 @@ from svm_course._support.progress import rounds
 from svm_course.exact.finish import finish
 from svm_course.exact.gram import CACHE_ENTRIES, Gram, KernelGram, gram_of
 from svm_course.exact.settle import MOST_FREE
-from svm_course.exact.state import State, state_of
-from svm_course.exact.working_set import working_set
+from svm_course.exact.state import MANY_FREE, State, state_of
+from svm_course.exact.working_set import misplaced, working_set
 from svm_course.kernels import Linear
 from svm_course.problem import Problem
 from svm_course.solution import Solution
@@ -29,6 +29,7 @@ NEAR = 0.01  # at this KKT violation, SMO has nearly found the right active set
 # A working set that needs more SMO steps for each point is too ill-conditioned for SMO.
 STEPS_PER_POINT = 5
 # With more points than this still to move, an interior-point method is quicker than pivots.
+FEW_PIVOTS = 4000  # pivots times the size of their basis, up to which a warm start skips SMO
 MANY_PIVOTS = 400
 # Up to this many points, a warm fit keeps its Gram matrix for the next one: 50 MB at most.
 MOST_KEPT = 2500
@@ -79,8 +80,15 @@ def solve(problem: Problem, gram: Gram, beta: np.ndarray | None = None) -> Solut
     state = state_of(problem, gram)
     if beta is not None:
         state.jump(beta)
-    approach(state)
+    if beta is None or not _is_a_few_pivots_away(state):
+        approach(state)
     return finish(problem, state)
+
+
+def _is_a_few_pivots_away(state: State) -> bool:
+    """Whether the finishing step can take over from a warm start sooner than SMO could help."""
+    size = state.survey.free + len(state.w)
+    return size < MANY_FREE and misplaced(state) * size <= FEW_PIVOTS
 
 
 def approach(state: State, floor: float = 0.0) -> None:
@@ -146,9 +154,7 @@ def _suits_interior_point(state: State) -> bool:
     n, features = len(state.beta), len(state.w)
     if not 0 < features < n or not np.isfinite(state.upper - state.lower).all():
         return False
-    too_low = state.residual > state.likely_b()
-    wrong = np.where(too_low, state.beta < state.upper, state.beta > state.lower)
-    return bool(np.count_nonzero(wrong) > MANY_PIVOTS)
+    return misplaced(state) > MANY_PIVOTS
 
 
 def _improve(state: State, indices: np.ndarray, goal: float, most: int) -> int | None:
