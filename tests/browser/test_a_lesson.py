@@ -4,10 +4,13 @@ The expected values come from elementary geometry on the points, with no solver.
 """
 
 import itertools
+import re
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
+from playwright.sync_api import expect
 
 from svm_course import datasets
 
@@ -89,3 +92,26 @@ def test_the_slider_closes_the_gap_until_the_hulls_meet(hulls):
 
     hulls.slide("Push together (mm)", 0.8)
     assert "share a point" in hulls.notice() and hulls.readouts()["margin"] == "none"
+
+
+@pytest.mark.parametrize("slow_request", ["checkpoints", "api/sessions"])
+def test_run_all_before_the_kernel_has_started_waits_for_it(jupyter, slow_request):
+    with jupyter.open(["x = 6", "x * 7"], run=False) as notebook:
+        path = Path(shutil.copy(notebook.path, notebook.path.with_stem(f"{notebook.path.stem}-2")))
+        page, held = notebook.page, []
+        slow = re.compile(slow_request)
+        page.route(slow, lambda r: held.append(r) if r.request.method == "POST" else r.continue_())
+        with page.expect_request(lambda r: r.method == "POST" and bool(slow.search(r.url))):
+            page.evaluate(
+                "path => void jupyterapp.commands.execute('docmanager:open', {path})", path.name
+            )
+        page.wait_for_function(
+            "path => jupyterapp.shell.currentWidget.context.path === path", arg=path.name
+        )
+        page.get_by_role("menuitem", name="Run", exact=True).click()
+        page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
+        page.wait_for_timeout(300)
+        held[0].continue_()
+        page.unroute(slow)
+        expect(page.locator(".jp-OutputArea-output")).to_have_text("42", timeout=30_000)
+        expect(page.locator(".jp-Dialog")).to_have_count(0)

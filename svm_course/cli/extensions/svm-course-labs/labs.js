@@ -46,7 +46,25 @@
     });
   }
 
+  // If cells are run before the kernel has started, JupyterLab clears their outputs and runs nothing,
+  // or asks which kernel to use, once for each cell. So the command waits, for a minute at most.
+  function runOnceStarted({ commands, shell }) {
+    const execute = commands.execute.bind(commands);
+    commands.execute = (id, args) => {
+      const panel = shell.currentWidget;
+      const session = panel?.sessionContext;
+      const starting = () => session && !session.session?.kernel && session.kernelDisplayStatus === "initializing";
+      if (!id.startsWith("notebook:run-") || !starting()) return execute(id, args);
+      return (async () => {
+        for (let tries = 0; tries < 600 && starting(); tries++) await new Promise((wake) => setTimeout(wake, 100));
+        // The command acts on the notebook in front, which may be another one by now.
+        if (shell.currentWidget === panel) return execute(id, args);
+      })();
+    };
+  }
+
   function activate(app) {
+    runOnceStarted(app);
     app.docRegistry.addWidgetExtension("Notebook", { createNew: watch });
     // An interrupt that falls between two steps of a study would be lost, so the labs are told.
     app.commands.commandExecuted.connect((_, { id }) => {
