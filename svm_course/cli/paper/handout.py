@@ -15,6 +15,7 @@ from svm_course.cli.paper.files import free_name, refuse_taken, write_new
 from svm_course.cli.tidy import lasting_outputs
 
 _TERMINAL_COLOR = re.compile(r"\x1b\[[\d;]*m")
+_HINTS = re.compile(r"<details>\s*<summary[^>]*><b>Hint 1 of .*</details>", re.DOTALL)
 
 
 def find(lesson: str, folder: Path) -> Path:
@@ -72,9 +73,9 @@ def _output(output: NotebookNode) -> str:
             f'<img alt="" src="{page.data_url("image/svg+xml", data["image/svg+xml"].encode())}">'
         )
     if text := data.get("text/markdown") or data.get("text/latex"):
-        # What a check says to a blank answer is for the screen, and it holds the hints.
+        # What a check says to a blank answer is for the screen, and so are the hints.
         is_blank = data.get("text/plain", "").startswith("Not attempted.")
-        return "" if is_blank else _unfolded(page.html(text))
+        return "" if is_blank else _unfolded(page.html(_HINTS.sub("", text)))
     if "text/html" in data:
         return _unfolded(data["text/html"])
     error = "ename" in output and f"{output.ename}: {output.evalue}"

@@ -9,6 +9,7 @@ from svm_course import practice
 from svm_course.cli import lessons
 from svm_course.cli.main import main
 from svm_course.cli.paper import latex, page
+from svm_course.exercises.kit import ByHand
 from svm_course.practice import catalog, proofs
 
 
@@ -96,6 +97,19 @@ def test_a_handout_has_its_proofs_and_pictures_and_no_hints():
     assert not re.search(
         r"<details|Not attempted|Hint 1|Run this cell|solution\(\)|src=\"(?!data)", html
     )
+
+
+def test_a_wrong_answer_is_printed_with_its_diagnosis_and_without_hints(write_notebook):
+    exercise = ByHand(
+        answer=1, mistakes={"Halve it.": 2}, hints=["A nudge.", "A shove."], explanation="So."
+    )
+    markdown, _ = exercise.verdict(2)._repr_markdown_()
+    assert "A shove." in markdown
+    output = v4.new_output("display_data", data={"text/markdown": markdown})
+    write_notebook(Path("tried.ipynb"), v4.new_code_cell("check(2)", outputs=[output]))
+    main(["handout", "tried.ipynb"])
+    html = body("handout-tried.html")
+    assert "Halve it." in html and not re.search("Hint|nudge|shove|stuck", html)
 
 
 def test_a_lecturers_own_notebook_gets_a_handout(write_notebook):
