@@ -78,3 +78,8 @@ def test_a_stored_problem_comes_back_unless_its_family_is_gone():
     assert not fresh["key"].endswith(":0")
     assert problems.pose(4, fresh["key"], False, [])["statement"] == fresh["statement"]
     assert problems.pose(4, "gone:3", False, [])["lesson"] == 4
+
+
+@pytest.mark.parametrize("text, status", [("200,0", "passed"), ("2,000", "not attempted")])
+def test_a_decimal_comma_is_read_unless_it_could_mark_thousands(text, status):
+    assert answers.check("mistake_bound_by_hand", [text])["status"] == status

@@ -7,6 +7,7 @@ import math
 import re
 import traceback
 import unicodedata
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -65,6 +66,11 @@ def _judge_form(exercise: Exercise, texts: list[str]) -> Verdict:
     expected = [exercise.answer] if len(texts) == 1 else values.members(exercise.answer)
     parts = []
     for text, like in zip(texts, expected, strict=False):
+        if isinstance(like, Real):
+            if re.search(r"(?<![\d.])[1-9]\d{0,2},\d{3}(?!\d)", text):
+                advice = "That comma could mark thousands or decimals. Use a point, or no mark."
+                return Verdict(exercise.name, Status.NOT_ATTEMPTED, advice, f"You typed: {text}")
+            text = re.sub(r"(?<=\d),(?=\d)", ".", text)  # Many phones have only a decimal comma.
         try:
             parts.append(text.strip(" \"'“”‘’") if isinstance(like, str) else _number(text))
         except Exception:

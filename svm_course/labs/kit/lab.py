@@ -31,7 +31,7 @@ View = Callable[[State], Scene | Iterator[Scene]]
 Action = Callable[[State], Any]
 
 _UNASKED_INTERVAL = 0.2  # The least seconds between two frames while `finish` runs.
-_EDIT_HINT = "Drag a point. Click an empty spot to add one. Right-click a point to delete it."
+_EDIT_HINT = "Drag a point, or click an empty spot to add one. Select one to relabel or delete it."
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 

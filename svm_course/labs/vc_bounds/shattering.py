@@ -78,7 +78,7 @@ def shattering_game(X: Any = None, y: Any = None) -> Lab:
             "Two far apart": {"data": points([(-2, 0), (2, 0)]), "margin": 2.0},
             "Through the origin": {"data": points([(2, 0), (0, 2)]), "intercept": False},
         },
-        hint="Drag, add (click) or delete (right-click) points. Click a labeling to look at it.",
+        hint="Drag, add (click) or delete (select first) points. Click a labeling to look at it.",
     )
 
 
@@ -90,7 +90,7 @@ def _labelings(points: bytes, intercept: bool) -> tuple[Labeling, ...]:
 def _game(s: State) -> Scene:
     X = s.data.X
     if len(X) > MOST_POINTS:
-        raise NoAnswer(f"The board has room for {MOST_POINTS} points. Right-click to delete some.")
+        raise NoAnswer(f"The board has room for {MOST_POINTS} points. Delete some.")
     s.result = result = Shattering(_labelings(X.tobytes(), s.intercept), s.margin)
     if s.intercept:
         ball = svm.fit_ball(X)
