@@ -172,6 +172,15 @@ class Notebook:
         assert reply["status"] == "ok", reply
         return reply["data"]["application/json"][0]
 
+    def becomes(self, expression, value, seconds=30):
+        """Whether the expression gets this value in time. A cell runs a moment after its key."""
+        deadline = time.monotonic() + seconds
+        while self.evaluate(expression) != value:
+            if time.monotonic() > deadline:
+                return False
+            self.page.wait_for_timeout(50)
+        return True
+
     def settle(self, lab=None):
         """Wait until the kernel has dealt with all that was sent, and the labs have drawn it."""
         canvases = lab.canvas if lab else self.page.locator(".svm-stage > canvas")

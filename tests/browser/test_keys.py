@@ -80,12 +80,22 @@ def test_no_key_in_any_part_of_a_lab_edits_the_notebook(notebook, lab):
 
 
 def test_save_reaches_jupyter_from_every_part(notebook, lab):
+    saves = []
+
+    def note(request):
+        if request.method == "PUT" and ".ipynb" in request.url:
+            saves.append(request)
+
+    notebook.page.on("request", note)
     for part in parts(lab):
         part.focus()
-        with notebook.page.expect_response(
-            lambda reply: reply.request.method == "PUT" and ".ipynb" in reply.url
-        ):
+        saves.clear()
+        for _ in range(60):  # Jupyter ignores the key while it is finishing the last save.
             notebook.page.keyboard.press("Control+s")
+            notebook.page.wait_for_timeout(500)
+            if saves:
+                break
+        assert saves, part
         expect(part).to_be_focused()
 
 
@@ -94,7 +104,7 @@ def test_run_reaches_jupyter_and_adds_no_point(notebook, lab, number):
     runs = notebook.evaluate("[globals().update(old=line), runs][1]")
     parts(lab)[number].focus()
     notebook.page.keyboard.press("Shift+Enter")
-    assert notebook.evaluate("[runs, len(old.X)]") == [runs + 1, 16]
+    assert notebook.becomes("[runs, len(old.X)]", [runs + 1, 16])
     expect(notebook.page.locator(".svm-stage")).to_have_count(3)
 
 

@@ -73,7 +73,7 @@ def test_a_drag_fetches_nothing(lab, notebook):
 def test_the_slider_refits(lab, notebook):
     from sklearn.svm import SVC
 
-    lab.slide("C", 0.2)
+    lab.slide("C", 1 / 3)  # For these points the slider runs from 0.001 to 1,000.
     C, X, y = notebook.evaluate("[lab.solution.C, X, y]")
     assert pytest.approx(0.1, rel=0.1) == C
     w = SVC(kernel="linear", C=C, tol=1e-9).fit(X, y).coef_

@@ -115,7 +115,7 @@ def test_code_on_a_slide_can_be_edited_and_run(show):
     show.page.keyboard.press("End")
     show.page.keyboard.type("; b = 7")
     show.page.keyboard.press("Shift+Enter")
-    assert show.notebook.evaluate("b") == 7 and show.place == CODE
+    assert show.notebook.becomes("globals().get('b')", 7) and show.place == CODE
     show.page.locator(".svm-shown .cm-content").click()
     for key in ["End"] + ["Backspace"] * 7:
         show.page.keyboard.press(key)
