@@ -117,3 +117,43 @@ class Function:
         features = self.kernel.features(self.X)
         gap = self.beta.astype(np.longdouble) @ features - self.w
         return bool((np.abs(features @ gap) > COARSEST * (1 + np.abs(self.scores + self.b))).any())
+
+
+class Fitted:
+    """A model that holds a `function`, whose parts it offers as its own."""
+
+    function: Function
+
+    @property
+    def X(self) -> np.ndarray:
+        """The training points."""
+        return self.function.X
+
+    @property
+    def kernel(self) -> Kernel:
+        """The kernel."""
+        return self.function.kernel
+
+    @property
+    def beta(self) -> np.ndarray:
+        """The coefficient of each training point in f. For a classifier it is αᵢyᵢ."""
+        return self.function.beta
+
+    @property
+    def w(self) -> np.ndarray:
+        """The normal vector, for the linear kernel."""
+        return self.function.normal
+
+    @property
+    def b(self) -> float:
+        """The intercept. Where a whole interval is optimal, this is its middle or finite end."""
+        return self.function.b
+
+    @property
+    def norm(self) -> float:
+        """‖w‖, in the kernel's feature space."""
+        return self.function.norm
+
+    def decision_function(self, Z: Any) -> np.ndarray:
+        """f(z) for each row of Z."""
+        return self.function(Z)

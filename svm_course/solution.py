@@ -10,8 +10,8 @@ import numpy as np
 
 from svm_course._support.display import Rows, Tabular, number, vector
 from svm_course._support.inputs import accuracy, as_vector
-from svm_course.function import COARSEST, ON_MARGIN, Function
-from svm_course.kernels import Kernel, Linear
+from svm_course.function import COARSEST, ON_MARGIN, Fitted, Function
+from svm_course.kernels import Linear
 from svm_course.problem import Problem, frozen
 
 
@@ -46,15 +46,10 @@ def nearly_parallel(f: Function, g: Function, unit: float = 1.0) -> bool:
     return bool((np.abs(gap - np.median(gap)) <= 0.02 * (unit + np.abs(f.scores + f.b))).all())
 
 
-class Classifier:
+class Classifier(Fitted):
     """Prediction for any model that labels a point by the sign of its `function`."""
 
     problem: Problem
-    function: Function
-
-    def decision_function(self, Z: Any) -> np.ndarray:
-        """f(z) for each row of Z."""
-        return self.function(Z)
 
     def predict(self, Z: Any) -> np.ndarray:
         """The caller's label for each row of Z. A tie, f = 0, goes to the negative class."""
@@ -108,11 +103,6 @@ class Solution(Answer, Classifier):
         return Solution(problem, f, b_interval)
 
     @property
-    def X(self) -> np.ndarray:
-        """The training points."""
-        return self.problem.X
-
-    @property
     def y(self) -> np.ndarray:
         """The training labels as −1 and +1."""
         return self.problem.y
@@ -132,30 +122,10 @@ class Solution(Answer, Classifier):
         """The price of slack; infinite for the hard margin."""
         return self.problem.C
 
-    @property
-    def kernel(self) -> Kernel:
-        """The kernel."""
-        return self.problem.kernel
-
-    @property
-    def w(self) -> np.ndarray:
-        """The normal vector, for the linear kernel."""
-        return self.function.normal
-
-    @property
-    def b(self) -> float:
-        """The intercept. A solver puts it in the middle of `b_interval`."""
-        return self.function.b
-
     @cached_property
     def alpha(self) -> np.ndarray:
         """The multiplier of each point's margin constraint."""
         return frozen(self.beta * self.y + 0.0)  # Adding 0 turns −0 into 0.
-
-    @property
-    def beta(self) -> np.ndarray:
-        """αᵢyᵢ: the coefficient of each training point in f."""
-        return self.function.beta
 
     @cached_property
     def support(self) -> np.ndarray:
@@ -189,11 +159,6 @@ class Solution(Answer, Classifier):
     def slack(self) -> np.ndarray:
         """ξᵢ = max(0, 1 − yᵢf(xᵢ))."""
         return frozen(np.maximum(0.0, 1 - self.margins))
-
-    @property
-    def norm(self) -> float:
-        """‖w‖, in the kernel's feature space."""
-        return self.function.norm
 
     @property
     def margin(self) -> float:

@@ -33,16 +33,6 @@ class LossFit(Tabular, Classifier):
     alpha: np.ndarray
 
     @property
-    def w(self) -> np.ndarray:
-        """The normal vector."""
-        return self.function.normal
-
-    @property
-    def b(self) -> float:
-        """The intercept."""
-        return self.function.b
-
-    @property
     def objective(self) -> float:
         """The least value of Σℓ + λ‖w‖²."""
         return float(losses.penalized(self.loss, self.margins, self.w, self.lam))

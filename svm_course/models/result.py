@@ -14,8 +14,7 @@ import numpy as np
 
 from svm_course._support.display import Rows, number
 from svm_course._support.inputs import as_vector, positive
-from svm_course.function import ON_MARGIN, Function
-from svm_course.kernels import Kernel
+from svm_course.function import ON_MARGIN, Fitted, Function
 from svm_course.kkt.conditions import check_complementary_slackness, check_kkt, stationarity_in_w
 from svm_course.kkt.report import KKTReport, SlacknessReport
 from svm_course.kkt.tolerance import TOLERANCE, duality_gap, ratio, squared_sum
@@ -25,37 +24,12 @@ from svm_course.solution import Answer, nearly_parallel
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class CorridorSolution(Answer):
+class CorridorSolution(Answer, Fitted):
     """The function f(x) = Σ βᵢk(xᵢ, x) + b, with the problem that it answers."""
 
     corridor: Corridor
     function: Function
     b_interval: tuple[float, float] = (-math.inf, math.inf)  # holds every optimal b
-
-    @property
-    def X(self) -> np.ndarray:
-        """The training points."""
-        return self.function.X
-
-    @property
-    def kernel(self) -> Kernel:
-        """The kernel."""
-        return self.function.kernel
-
-    @property
-    def beta(self) -> np.ndarray:
-        """The coefficient of each training point in f."""
-        return self.function.beta
-
-    @property
-    def w(self) -> np.ndarray:
-        """The normal vector, for the linear kernel."""
-        return self.function.normal
-
-    @property
-    def b(self) -> float:
-        """The intercept: the middle of `b_interval`, or its one finite end."""
-        return self.function.b
 
     @property
     def support(self) -> np.ndarray:
@@ -90,10 +64,6 @@ class CorridorSolution(Answer):
         f, corridor = self.function, self.corridor
         slack = self.slack[self.slack > least_slack * corridor.unit].sum()
         return float(f.norm**2 / 2 + corridor.total * f.b + corridor.C * slack)
-
-    def decision_function(self, Z: Any) -> np.ndarray:
-        """f(z) for each row of Z."""
-        return self.function(Z)
 
     def replace(self, *, beta: Any = None, w: Any = None, b: Any = None) -> Self:
         """A candidate with another beta, w or b, for `check_kkt` to judge."""

@@ -9,7 +9,7 @@ from svm_course._support.display import Rows, Tabular, number
 from svm_course._support.inputs import EPS, as_vector, column_names, positive, require_at_most
 from svm_course._support.numerics import cholesky, cholesky_solve
 from svm_course.errors import PrecisionError
-from svm_course.function import Function
+from svm_course.function import Fitted, Function
 from svm_course.kernels import Kernel, Linear, as_kernel
 from svm_course.kernels.base import tiles
 from svm_course.kernels.definite import require_usable
@@ -20,31 +20,11 @@ NOISE = 1e-5  # the most rounding error to accept in g, as a share of the larges
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Ridge(Tabular):
+class Ridge(Tabular, Fitted):
     """The function g(x) = Σ βᵢk(xᵢ, x)."""
 
     function: Function
     lam: float
-
-    @property
-    def X(self) -> np.ndarray:
-        """The training points."""
-        return self.function.X
-
-    @property
-    def kernel(self) -> Kernel:
-        """The kernel."""
-        return self.function.kernel
-
-    @property
-    def beta(self) -> np.ndarray:
-        """The coefficient of each training point in g."""
-        return self.function.beta
-
-    @property
-    def norm(self) -> float:
-        """‖g‖, in the kernel's space of functions."""
-        return self.function.norm
 
     def predict(self, Z: Any) -> np.ndarray:
         """g(z) for each row of Z."""
