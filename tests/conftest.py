@@ -1,4 +1,5 @@
 import math
+import signal
 
 import nbformat
 import pytest
@@ -47,3 +48,9 @@ def nothing_is_left_uncompiled():
     store.missed.clear()
     yield
     assert not store.missed
+
+
+@pytest.fixture(autouse=True, scope="session")
+def interrupts_are_heard():
+    """A shell starts a background job with interrupts ignored, and some tests send one."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)

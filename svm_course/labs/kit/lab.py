@@ -208,6 +208,7 @@ class Lab(widgets.Box):
             for name, settings in self._settings.items():
                 held.enter_context(self.controls[name].hold_sync())
                 _apply(self.controls[name], settings)
+            s.start_cold()
             self._apply_preset(s)
             self.keeper.restore(self._menu.value)
 

@@ -59,6 +59,10 @@ class State:
         self.solution = self._last_fit = fit
         return fit
 
+    def start_cold(self) -> None:
+        """Forget the warm start, so that the next fit owes nothing to what came before."""
+        self._last_fit = None
+
     def remember(self, compute: Callable[..., Result], *arguments: Any) -> Result:
         """`compute(*arguments)`, which is worked out again only when the arguments have changed."""
         if compute not in self._memos or self._memos[compute][0] != arguments:
