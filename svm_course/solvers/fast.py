@@ -86,9 +86,12 @@ def solve(problem: Problem, gram: Gram, beta: np.ndarray | None = None) -> Solut
 
 
 def _is_a_few_pivots_away(state: State) -> bool:
-    """Whether the finishing step can take over from a warm start sooner than SMO could help."""
+    """Whether the finishing step can take over from a warm start sooner than SMO could help.
+
+    That is so only with a few explicit features, which keep the basis small and SMO slow.
+    """
     size = state.survey.free + len(state.w)
-    return size < MANY_FREE and misplaced(state) * size <= FEW_PIVOTS
+    return len(state.w) > 0 and size < MANY_FREE and misplaced(state) * size <= FEW_PIVOTS
 
 
 def approach(state: State, floor: float = 0.0) -> None:
