@@ -28,8 +28,8 @@ LARGEST_SET = 2048  # the most free points in a working set
 NEAR = 0.01  # at this KKT violation, SMO has nearly found the right active set
 # A working set that needs more SMO steps for each point is too ill-conditioned for SMO.
 STEPS_PER_POINT = 5
-# With more points than this still to move, an interior-point method is quicker than pivots.
 FEW_PIVOTS = 4000  # pivots times the size of their basis, up to which a warm start skips SMO
+# With more points than this still to move, an interior-point method is quicker than pivots.
 MANY_PIVOTS = 400
 # Up to this many points, a warm fit keeps its Gram matrix for the next one: 50 MB at most.
 MOST_KEPT = 2500
