@@ -16,7 +16,7 @@ from svm_course import drawing as draw
 from svm_course._support.inputs import is_numbered
 from svm_course.drawing import Panel, Scene
 from svm_course.drawing.axes import padded, window
-from svm_course.drawing.classifier import class_names, describe
+from svm_course.drawing.classifier import class_names, confusion_panel, describe, shortened
 from svm_course.drawing.theme import DASHES
 
 if TYPE_CHECKING:
@@ -159,24 +159,10 @@ def matrix(
 def confusion(counts: Any, classes: Sequence[Any], alt: str = "", **options: Any) -> Scene:
     """A confusion matrix, with a row for each true class. Zeros are blank and mistakes are red."""
     counts = np.asarray(counts)
-    names = [name if len(name) <= 20 else f"{name[:19]}…" for name in class_names(classes)]
-    true, predicted = np.nonzero(counts)
-    found, wrong = counts[true, predicted], true != predicted
-    hover = {"true": np.repeat(names, len(names)), "predicted": names * len(names), "count": counts}
-    size = min(13, 400 / len(names) / max(2, len(str(counts.max()))))
-    tints = [
-        draw.bars(predicted[cells], 1, width=1, base=true[cells] - 0.5, color=color, opacity=0.25)
-        for cells, color in ((~wrong, "muted"), (wrong, "bad"))
-    ]
-    panel = draw.matrix_panel(
-        draw.image(np.zeros(counts.shape), ramp="gray", hover=hover),
-        tints,
-        draw.Text(np.column_stack([predicted, true]), found, size=size, halo=False),
-        rows=names,
-        columns=names,
-        **{"xlabel": "predicted class", "ylabel": "true class", **options},
-    )
-    said = f"A confusion matrix with {found[wrong].sum()} mistakes among {found.sum()} points."
+    names = [shortened(name, 20) for name in class_names(classes)]
+    panel = confusion_panel(counts, names, room=400 / len(names), **options)
+    mistakes = counts.sum() - counts.trace()
+    said = f"A confusion matrix with {mistakes} mistakes among {counts.sum()} points."
     return Scene(panel, alt=alt or said, height=min(420, 200 + 25 * len(names)))
 
 

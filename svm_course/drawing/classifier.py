@@ -8,18 +8,26 @@ from svm_course._support.inputs import as_labels
 
 from ..kernels import Linear
 from .fields import LevelSets, grid
-from .marks import Deferred, Fill, Limits, Line, Mark, Points, hover_columns, pairs
-from .shapes import rings
+from .marks import Deferred, Fill, Limits, Line, Mark, Points, Text, hover_columns, pairs
+from .scene import Panel
+from .shapes import bars, half_plane, hyperplane, image, matrix_panel, rings
 from .theme import class_color, class_shape
 
 if TYPE_CHECKING:
     from ..solution import Solution
+
+SIDES = ((-1, "negative"), (1, "positive"))  # Each class has a sign and a color.
 
 
 def class_names(classes: Any) -> list[str]:
     """The labels as typed, except that the signs read −1 and +1."""
     labels = np.asarray(classes).tolist()
     return ["−1", "+1"] if labels == [-1, 1] else [str(label) for label in labels]
+
+
+def shortened(name: str, most: int) -> str:
+    """The name, cut to at most this many characters."""
+    return name if len(name) <= most else f"{name[: most - 1]}…"
 
 
 def marker_size(count: int) -> float:
@@ -55,6 +63,15 @@ def by_class(
                 Points(X[ids], size=size[ids], hollow=empty, hover=texts, ids=ids, **looks)
             )
     return marks
+
+
+def tinted_line(w: np.ndarray, b: float, **style: Any) -> list[Deferred]:
+    """The line w·x + b = 0, with each side tinted by the class that it predicts."""
+    return [
+        half_plane(w, b, color="positive", opacity=0.1),
+        half_plane(-w, -b, color="negative", opacity=0.1),
+        hyperplane(w, b, **style),
+    ]
 
 
 def decision(sol: "Solution", margins: bool = True, tint: bool = True) -> Deferred:
@@ -109,4 +126,25 @@ def describe(sol: "Solution") -> str:
     return (
         f"{len(sol.y)} points of classes {negative} and {positive}, with the boundary and margins "
         f"of an SVM. Its {len(sol.support)} support vectors are ringed."
+    )
+
+
+def confusion_panel(
+    counts: np.ndarray, names: list[str], *marks: Any, room: float, **options: Any
+) -> Panel:
+    """A confusion matrix with a row for each true class, in cells about `room` pixels wide."""
+    true, predicted = np.nonzero(counts)
+    wrong, size = true != predicted, min(13, room / max(2, len(str(counts.max()))))
+    hover = {"true": np.repeat(names, len(names)), "predicted": names * len(names), "count": counts}
+    tints = [
+        bars(predicted[cells], 1, width=1, base=true[cells] - 0.5, color=color, opacity=0.25)
+        for cells, color in ((~wrong, "muted"), (wrong, "bad"))
+    ]
+    axes: dict[str, Any] = {"xlabel": "predicted class", "ylabel": "true class"}
+    return matrix_panel(
+        image(np.zeros(counts.shape), ramp="gray", hover=hover),
+        tints,
+        Text(np.column_stack([predicted, true]), counts[true, predicted], size=size, halo=False),
+        marks,
+        **{"rows": names, "columns": names, **axes, **options},
     )

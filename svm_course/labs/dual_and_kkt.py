@@ -10,11 +10,11 @@ import svm_course as svm
 from svm_course import datasets
 from svm_course import drawing as draw
 from svm_course.drawing import Panel, Scene, Status
+from svm_course.drawing.classifier import SIDES
 from svm_course.kkt.conditions import KKTReport
 from svm_course.labs.kit import Data, Lab, State, button, own_points, resumable, slider, toggle
-from svm_course.labs.kit.units import adding_up, magnitude, round_slider, with_double
-
-SIDES = ((-1, "negative"), (1, "positive"))
+from svm_course.labs.kit.readouts import adding_up, with_double
+from svm_course.labs.kit.units import magnitude, round_slider
 
 
 def _small(X: Any, y: Any) -> Data:
@@ -60,9 +60,7 @@ def forces_on_a_plank(X: Any = None, y: Any = None) -> Lab:
             [-1, -1, -1, 1, 1, 1, 1],
         ),
         controls={"centers": toggle("Show the centers of push")},
-        presets={}
-        if own
-        else {
+        presets={
             "Penguins": {"data": Data(birds, equal=True, shape=1.27)},
             "Two points": {"data": _small([(0, -1), (0, 1)], [-1, 1])},
             "Touching, not pushing": {"data": _touching()},
@@ -199,9 +197,7 @@ def kkt_lights(X: Any = None, y: Any = None) -> Lab:
         controls={**controls, "solve": button("Solve it")},
         on_change={name: partial(snap, name=name) for name in best},
         on_click={"solve": solve},
-        presets={}
-        if own
-        else {
+        presets={
             "Triangle": preset(triangle, -1, 0.75, 0.25, 0.25, 0.25),
             "A point that pulls": preset(leaning, 0, 0.5, 1, -0.5),
             "Touching, not pushing": preset(_touching(), 0, 0.5, 0.25, 0.25),
@@ -213,9 +209,7 @@ def kkt_lights(X: Any = None, y: Any = None) -> Lab:
 
 def _optimum(data: Data) -> dict[str, float]:
     """The best value of each slider, or nothing if no line separates the classes."""
-    try:
-        sol = svm.fit(data.X, data.y, C=math.inf)
-    except svm.NotSeparableError:
+    if not (sol := data.hard_margin()):
         return {}
     return dict(zip(("b", *SLIDERS), (sol.b, *sol.alpha.tolist()), strict=False))
 

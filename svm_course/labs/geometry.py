@@ -12,6 +12,7 @@ from svm_course import datasets
 from svm_course import drawing as draw
 from svm_course.datasets import Table
 from svm_course.drawing import Panel, Scene, Status
+from svm_course.drawing.classifier import tinted_line
 from svm_course.labs.kit import (
     Data,
     Lab,
@@ -23,6 +24,7 @@ from svm_course.labs.kit import (
     slider,
     toggle,
 )
+from svm_course.labs.kit.readouts import vector_text
 from svm_course.models.perceptron import Perceptron
 
 HALF_WINDOW = np.array([7.0, 4.4])
@@ -35,15 +37,6 @@ MOST_FRAMES = 25
 def forty_penguins(species: tuple[str, str] = ("Adelie", "Gentoo"), seed: int = 4) -> Table:
     """The bills of forty penguins: few enough that each can be picked up."""
     return datasets.penguins(["bill length", "bill depth"], species).sample(40, seed)
-
-
-def _sides(w: np.ndarray, b: float, label: str) -> list[Any]:
-    """A line, with each side tinted by the class that it predicts."""
-    return [
-        draw.half_plane(w, b, color="positive", opacity=0.1),
-        draw.half_plane(-w, -b, color="negative", opacity=0.1),
-        draw.hyperplane(w, b, width=2.4, label=label),
-    ]
 
 
 def _ring_the_wrong(X: np.ndarray) -> draw.Points:
@@ -91,7 +84,7 @@ def _score_view(s: State) -> Scene:
     foot = x - score * w / length**2
     right, top = HALF_WINDOW
     panel = Panel(
-        _sides(w, s.b, "f = 0"),
+        tinted_line(w, s.b, width=2.4, label="f = 0"),
         draw.hyperplane(w, s.b - 1, color="positive", dash="dashed", width=1.4, label="f = +1"),
         draw.hyperplane(w, s.b + 1, color="negative", dash="dashed", width=1.4, label="f = −1"),
         draw.segments(foot, x, color="good", width=2.4, label="shortest path from x"),
@@ -108,7 +101,7 @@ def _score_view(s: State) -> Scene:
         equal=True,
     )
     readouts = {
-        "w": f"({draw.number(w[0])}, {draw.number(w[1])})",
+        "w": vector_text(w),
         "‖w‖": length,
         "score f(x)": round(score, 9),
         "signed distance": round(score / length, 9),
@@ -139,9 +132,7 @@ def perceptron_steps(X: Any = None, y: Any = None) -> Lab:
         },
         on_click={"next": _step, "run": _run_to_the_end, "shuffle": _shuffle, "many": _many_orders},
         on_change={"data": _forget_lines},
-        presets={}
-        if own
-        else {
+        presets={
             "Wide gap": {"data": birds(("Adelie", "Gentoo"), 4)},
             "Narrow gap": {"data": birds(("Chinstrap", "Gentoo"), 1)},
             "No gap": {"data": birds(("Chinstrap", "Gentoo"), 4)},
@@ -197,7 +188,7 @@ def _perceptron_view(s: State) -> Scene:
             found[:, :2], found[:, 2], color="accent", width=1.2, opacity=0.5, label="other orders"
         ),
         draw.hyperplane(*before, color="muted", dash="dotted", label="before"),
-        _sides(w, b, "now"),
+        tinted_line(w, b, width=2.4, label="now"),
         draw.Points(upcoming, color="bad", size=16, opacity=0.3),
         _ring_the_wrong(X[wrong]),
         s.data.points(),
@@ -215,9 +206,7 @@ def _perceptron_view(s: State) -> Scene:
 
 def _why_stuck(data: Data) -> str:
     stopped = f"Stopped after {MOST_UPDATES} updates, with points still wrong."
-    try:
-        svm.fit(data.X, data.y, C=math.inf)
-    except svm.NotSeparableError:
+    if not data.hard_margin():
         return f"{stopped} No line separates the classes."
     return f"{stopped} A line exists, but its margin is small beside the points' distance from 0."
 
@@ -235,9 +224,7 @@ def beat_the_machine(X: Any = None, y: Any = None) -> Lab:
             "ends": [own.at(0.3, 0.2), own.at(0.7, 0.8)] if own else [(39.0, 14.4), (47.0, 19.0)]
         },
         controls={"reveal": toggle("Reveal the best line")},
-        presets={}
-        if own
-        else {
+        presets={
             "Patients": {"data": datasets.patients(), "ends": [(158.0, 69.5), (187.0, 80.5)]},
             "Three points": {
                 "data": Data([(0, 0), (4, 0), (0, 2)], [-1, 1, 1], xlim=(-2, 6), ylim=(-1.5, 3.4)),

@@ -8,7 +8,7 @@ import numpy as np
 import svm_course as svm
 from svm_course import datasets
 from svm_course import drawing as draw
-from svm_course.drawing import Camera, Panel, Scene, Space, Status
+from svm_course.drawing import Camera, Panel, Scene, Space
 from svm_course.drawing.fields import LevelSets
 from svm_course.drawing.marks import joined
 from svm_course.labs.kit import (
@@ -23,7 +23,7 @@ from svm_course.labs.kit import (
     slider,
     toggle,
 )
-from svm_course.labs.kit.units import adding_up
+from svm_course.labs.kit.readouts import adding_up, error_light, support_count
 
 EDGE = 2.6  # Points are lifted from a square that reaches this far from the origin.
 # For each third feature: its coefficients of x₁², x₁x₂ and x₂², and the heights in view.
@@ -61,7 +61,7 @@ def lift_the_rings(X: Any = None, y: Any = None) -> Lab:
         xs, ys = (middle + scale * _TICKS[:, None]).T
         sides = LevelSets(xs, ys, _lifted(s, _GRID) @ w + b)
         cut = sides.at(0)
-        errors = np.count_nonzero(s.data.signs * (lifted @ w + b) <= 0)
+        margins = s.data.signs * (lifted @ w + b)
         flat = s.data.panel(
             draw.Fill(sides.between(-np.inf, 0), color="negative", opacity=0.12),
             draw.Fill(sides.between(0, np.inf), color="positive", opacity=0.12),
@@ -75,7 +75,7 @@ def lift_the_rings(X: Any = None, y: Any = None) -> Lab:
             _space(s, lifted, w, b, [(run - middle) / scale for run in cut]),
             alt="Two classes in the plane, and the same points lifted onto a curved surface, where "
             "a flat plane cuts between them. Seen from above, the cut is a curve.",
-            readouts={"errors": Status(errors == 0, errors), "plane": _equation(w, b)},
+            readouts={"errors": error_light(margins), "plane": _equation(w, b)},
             height=380,
         )
 
@@ -95,9 +95,7 @@ def lift_the_rings(X: Any = None, y: Any = None) -> Lab:
             "level": slider("level", 0, -3, 6, 0.1),
             "tilt": slider("tilt", 0, -2, 2, 0.05),
         },
-        presets={}
-        if own
-        else {
+        presets={
             "Flat": {"lift": 0},
             "Off center": {"data": rings.with_points(0.75 * rings.X + [0.6, 0], rings.y)},
             "Your own cut": {"by_hand": True, "level": 4.5, "tilt": -1},
@@ -186,12 +184,12 @@ def sum_of_bumps(X: Any = None, y: Any = None) -> Lab:
             draw.handle("probe", probe, label="probe"),
             title="The machine",
         )
-        score, errors = votes.sum() + sol.b, np.count_nonzero(sol.margins <= 0)
+        score = votes.sum() + sol.b
         sums = adding_up([votes[votes > 0].sum(), votes[votes < 0].sum(), sol.b], 0.01)
         readouts = {
             **dict(zip(("bumps up", "bumps down", "b", "f(probe)"), sums, strict=True)),
-            "support vectors": f"{len(sol.support)} of {len(sol.y)}",
-            "training errors": Status(errors == 0, errors),
+            "support vectors": support_count(sol),
+            "training errors": error_light(sol.margins),
         }
         alt = (
             "An RBF machine, and a slice through it in which each support vector adds a bump, up "
@@ -207,9 +205,7 @@ def sum_of_bumps(X: Any = None, y: Any = None) -> Lab:
         data=data,
         state={"probe": own.at(0.5, 0.5) if own else (0.2, 0.3)},
         controls={"gamma": gamma_slider(data, 1, 0.01, 100), "C": log_slider("C", 10, 0.01, 1000)},
-        presets={}
-        if own
-        else {
+        presets={
             "Two points": {"data": two, "probe": (0.5, 0.0)},
             "Islands": {"data": clouds, "gamma": 10},
             "Nearly straight": {"data": clouds, "gamma": 0.02},

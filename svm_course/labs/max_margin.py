@@ -9,9 +9,11 @@ import numpy as np
 import svm_course as svm
 from svm_course import drawing as draw
 from svm_course.drawing import Panel, Scene, Status
+from svm_course.drawing.classifier import SIDES
 from svm_course.labs.geometry import forty_penguins
 from svm_course.labs.kit import Data, Lab, State, button, own_points, resumable, slider, toggle
-from svm_course.labs.kit.units import round_slider, with_double
+from svm_course.labs.kit.readouts import with_double
+from svm_course.labs.kit.units import round_slider
 
 W_LIMITS = (-0.8, 2.2)
 LETTER_ROOM = 0.13 / 3  # A letter keeps this share of the picture between itself and other walls.
@@ -40,9 +42,7 @@ def two_spaces(X: Any = None, y: Any = None) -> Lab:
         state={"w": w},
         controls={"b": b, "solve": toggle("Solve for me")},
         on_change={"w": take_over, "b": take_over},
-        presets={}
-        if own
-        else {
+        presets={
             "Solved": {"solve": True},
             "Tight squeeze": {"data": six((0.3, -0.1)), "solve": True},
             "Infeasible": {"data": six((-1.5, -1.1))},
@@ -51,18 +51,10 @@ def two_spaces(X: Any = None, y: Any = None) -> Lab:
     )
 
 
-def _widest(data: Data) -> svm.Solution | None:
-    """The hard margin, if the classes have one."""
-    try:
-        return svm.fit(data.X, data.y, C=math.inf)
-    except svm.NotSeparableError:
-        return None
-
-
 def _around_the_optimum(data: Data) -> tuple[Data, Any, Any]:
     """For a caller's points: a window on the plane of w, a feasible w, and a slider for b."""
     typical = 1 / data.deviations
-    sol = _widest(data)
+    sol = data.hard_margin()
     w, b = (sol.w, sol.b) if sol else (typical, -typical @ data.X.mean(axis=0))
     corners = np.array([-0.4 * typical, 0.4 * typical, 2 * w])
     plane = Data(corners, names=("w₁", "w₂"), equal=data.equal, shape=1)
@@ -157,7 +149,7 @@ def who_matters(X: Any = None, y: Any = None) -> Lab:
     """Move, shake and delete penguins, and see which of them the widest margin notices."""
     own = own_points(X, y, most=500)
     birds = own or Data(forty_penguins())
-    first = _widest(birds)
+    first = birds.hard_margin()
 
     def view(s: State) -> Scene:
         sol = s.fit(C=math.inf)
@@ -187,7 +179,7 @@ def who_matters(X: Any = None, y: Any = None) -> Lab:
         state={"rng": np.random.default_rng(0)},
         controls={"shake": button("Shake the rest"), "delete": button("Delete the rest")},
         on_click={"shake": _shake_the_rest, "delete": _delete_the_rest},
-        presets={} if own else {"One odd bird": {"data": birds.added((45.5, 17.4), class_index=0)}},
+        presets={"One odd bird": {"data": birds.added((45.5, 17.4), class_index=0)}},
     )
 
 
@@ -212,7 +204,7 @@ def closing_hulls(X: Any = None, y: Any = None) -> Lab:
     """Push the two convex hulls together, and watch the margin shrink and vanish."""
     own = own_points(X, y, most=500)
     start = own or Data(forty_penguins(seed=8))  # Here the bridge ends well between two birds.
-    if first := _widest(start):
+    if first := start.hard_margin():
         across, pushes = first.w / first.norm, (0.0, 3.5 * first.margin)
     else:
         # The hulls overlap already, so the slider must also be able to pull them apart.
@@ -238,7 +230,7 @@ def closing_hulls(X: Any = None, y: Any = None) -> Lab:
         state={"pushed": 0.0},
         controls={"push": control},
         on_change={"push": push},
-        presets={} if own else {"Almost touching": {"push": 2.7}, "Overlapping": {"push": 4.0}},
+        presets={"Almost touching": {"push": 2.7}, "Overlapping": {"push": 4.0}},
     )
 
 
@@ -290,7 +282,7 @@ def _overlap_proof(data: Data, proof: Any) -> list[Any]:
 
 def _with_hulls(data: Data, below: Any, above: Any, margin: float | None) -> Scene:
     hulls = []
-    for sign, color in ((-1, "negative"), (1, "positive")):
+    for sign, color in SIDES:
         corners = _hull(data.X[data.signs == sign])
         hulls += [draw.Fill(corners, color=color), draw.Line(corners, color=color, width=1.4)]
     half, gap = with_double(margin or 0.0)

@@ -21,14 +21,10 @@ from svm_course.labs.kit import (
     resumable,
     slider,
 )
-from svm_course.labs.kit.units import magnitude, round_slider, wide_slider
+from svm_course.labs.kit.readouts import support_count
+from svm_course.labs.kit.units import chosen_kernel, magnitude, round_slider, wide_slider
 from svm_course.models.nu import NuRangeError
 from svm_course.models.regression import Regression
-
-
-def _kernel(s: State) -> svm.Kernel:
-    s.show(gamma=s.kernel == "RBF")
-    return svm.RBF(s.gamma) if s.kernel == "RBF" else svm.Linear()
 
 
 def _staircase(heights: np.ndarray, nu: float, name: str) -> Panel:
@@ -49,8 +45,10 @@ def _staircase(heights: np.ndarray, nu: float, name: str) -> Panel:
     )
 
 
-def _counts(name: str, errors: int, nu: float, support: int, n: int) -> dict[str, Any]:
-    return {name: f"{errors} of {n}", "ν·n": nu * n, "support vectors": f"{support} of {n}"}
+def _counts(name: str, errors: int, nu: float, sol: Any) -> dict[str, Any]:
+    """ν·n, between the two counts that it separates."""
+    n = len(sol.beta)
+    return {name: f"{errors} of {n}", "ν·n": nu * n, "support vectors": support_count(sol)}
 
 
 @resumable
@@ -59,16 +57,14 @@ def nu_dial(X: Any = None, y: Any = None) -> Lab:
 
     def view(s: State) -> Scene:
         try:
-            sol = s.solution = svm.fit_nu_svm(s.data.X, s.data.y, s.nu, _kernel(s))
+            sol = s.solution = svm.fit_nu_svm(s.data.X, s.data.y, s.nu, chosen_kernel(s))
         except NuRangeError as error:
             if s.nu > error.limit * (1 + 1e-6):
                 why = f"The smaller class is too small: ν can be at most {error.limit:.3g}."
             else:
                 why = f"The classes overlap too much: w = 0 until ν exceeds {error.limit:.3g}."
             raise NoAnswer(why) from None
-        counts = _counts(
-            "margin errors", int((sol.slack > 0).sum()), s.nu, len(sol.support), len(sol.y)
-        )
+        counts = _counts("margin errors", int((sol.slack > 0).sum()), s.nu, sol)
         return Scene(
             s.data.panel(s.data.fitted(sol)),
             _staircase(sol.alpha / sol.C, s.nu, "α"),
@@ -91,9 +87,7 @@ def nu_dial(X: Any = None, y: Any = None) -> Lab:
             "kernel": choice("Kernel", ["RBF", "Linear"]),
             "gamma": gamma_slider(data, 1, 0.1, 10),
         },
-        presets={}
-        if own
-        else {
+        presets={
             "A rare class": {
                 "data": Data(rare.X[kept], rare.y[kept], shape=1.45),
                 "kernel": "Linear",
@@ -118,7 +112,7 @@ def tube(X: Any = None, y: Any = None) -> Lab:
     def view(s: State) -> Scene:
         x, y = s.data.X.T
         s._before = s.data.X
-        sol = s.solution = svm.fit_svr(x[:, None], y, s.C, s.epsilon, _kernel(s))
+        sol = s.solution = svm.fit_svr(x[:, None], y, s.C, s.epsilon, chosen_kernel(s))
         errors = y - sol.predict(x[:, None])
         xs = np.linspace(*s.data.xlim, 240)
         f = sol.predict(xs[:, None])
@@ -136,7 +130,7 @@ def tube(X: Any = None, y: Any = None) -> Lab:
         )
         error = float(np.abs(errors).mean())
         readouts = {
-            "support vectors": f"{len(sol.support)} of {len(y)}",
+            "support vectors": support_count(sol),
             "outside the tube": len(sol.outside),
             "mean absolute error": error if error > 1e-9 * s.data.spans[1] else 0,
         }
@@ -172,9 +166,7 @@ def tube(X: Any = None, y: Any = None) -> Lab:
             "kernel": choice("Kernel", ["RBF", "Linear"]),
             "gamma": wide_slider("gamma", 1 / area, 0.01 / area, 100 / area),
         },
-        presets={}
-        if own
-        else {
+        presets={
             "An outlier": {"data": wave.moved(12, (wave.X[12, 0], 1.2)), "C": 1},
             "No tube": {"epsilon": 0},
             "Penguins": {
@@ -226,7 +218,7 @@ def novelty_region(X: Any = None, y: Any = None) -> Lab:
         return Scene(
             plane,
             _staircase(sol.beta / sol.corridor.C, s.nu, "β"),
-            readouts=_counts("outside", len(sol.outside), s.nu, len(sol.support), len(X)),
+            readouts=_counts("outside", len(sol.outside), s.nu, sol),
             alt="The region that a one-class SVM calls ordinary, beside its sorted multipliers.",
         )
 
@@ -244,17 +236,9 @@ def novelty_region(X: Any = None, y: Any = None) -> Lab:
             "nu": slider("ν", 0.2, 0.01, 1, 0.01),
             "gamma": gamma_slider(start, 0.3, 0.01, 30),
         },
-        presets={}
-        if own
-        else {
+        presets={
             "Too tight": {"gamma": 3, "nu": 0.05},
-            "A ring": {
-                "data": data(datasets.rings(120, noise=0.2).with_classes(1).X),
-                "gamma": 1,
-            },
-            "Penguins": {
-                "data": data(penguins.X, *penguins.feature_names),
-                "gamma": 0.6,
-            },
+            "A ring": {"data": data(datasets.rings(120, noise=0.2).with_classes(1).X), "gamma": 1},
+            "Penguins": {"data": data(penguins.X, *penguins.feature_names), "gamma": 0.6},
         },
     )

@@ -3,23 +3,13 @@
 import math
 from typing import Any
 
-import numpy as np
-
 import svm_course as svm
 from svm_course import datasets
 from svm_course._support import inputs
-from svm_course.drawing import Scene, Status
+from svm_course.drawing import Scene
 from svm_course.drawing.classifier import describe
-from svm_course.labs.kit import (
-    Data,
-    Lab,
-    State,
-    choice,
-    int_slider,
-    own_points,
-    resumable,
-    toggle,
-)
+from svm_course.labs.kit import Data, Lab, State, choice, int_slider, own_points, resumable, toggle
+from svm_course.labs.kit.readouts import error_light, support_count
 from svm_course.labs.kit.units import variances, wide_slider
 
 MOST_POINTS = 5000
@@ -49,11 +39,10 @@ def playground(X: Any = None, y: Any = None, kernel: Any = None, C: float = 1.0)
             "RBF": svm.RBF(s.gamma),
         }
         sol = s.fit(C=math.inf if s.hard else s.C, kernel=kernels.get(s.kernel, kernel))
-        errors = np.count_nonzero(sol.margins <= 0)
         readouts = {
-            "support vectors": f"{len(sol.support)} of {len(sol.y)}",
+            "support vectors": support_count(sol),
             "margin": sol.margin,
-            "training errors": Status(errors == 0, errors),
+            "training errors": error_light(sol.margins),
         }
         panel = s.data.panel(s.data.fitted(sol))
         return Scene(panel, alt=describe(sol), readouts=readouts, notice=_notice(sol))
@@ -68,7 +57,9 @@ def playground(X: Any = None, y: Any = None, kernel: Any = None, C: float = 1.0)
         "degree": int_slider("degree", degree, 1, max(6, degree)),
         "hard": toggle("Hard margin (C = ∞)", math.inf == C),
     }
-    return Lab("Playground", view, controls=controls, data=data, presets=_presets())
+    return Lab(
+        "Playground", view, controls=controls, data=data, presets=_presets(), keep_presets=True
+    )
 
 
 def _notice(sol: svm.Solution) -> str:

@@ -16,6 +16,14 @@ def test_ticks_stand_where_matplotlib_puts_them(start, span, power):
     assert ours == pytest.approx(inside, abs=1e-6 * (high - low))
 
 
+@given(st.floats(-1e6, 1e6), st.floats(1e-4, 1e6))
+def test_ticks_are_few_distinct_and_true(low, span):
+    ticks = nice_ticks(low, low + span)
+    assert 2 <= len({text for _, text in ticks}) == len(ticks) <= 9
+    for at, text in ticks:
+        assert float(text.replace("−", "-")) == pytest.approx(at, abs=span / 1000)
+
+
 def test_ticks_on_the_limits_are_kept_and_log_axes_show_powers_of_ten():
     def texts(*arguments):
         return " ".join(text for _, text in nice_ticks(*arguments))

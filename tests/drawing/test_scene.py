@@ -11,7 +11,6 @@ import svm_course as svm
 from svm_course import datasets
 from svm_course import drawing as draw
 from svm_course.drawing import Camera, Panel, Scene, Space
-from svm_course.drawing.axes import nice_ticks
 from svm_course.drawing.canvas import encode
 
 SQUARE = {"xlim": (-2, 2), "ylim": (-2, 2)}
@@ -52,14 +51,6 @@ def test_the_drawn_boundary_and_margins_are_level_sets():
     for label, level in (("boundary", 0), ("margin", 1)):
         xy = lines[label][~np.isnan(lines[label][:, 0])]
         assert np.abs(sol.decision_function(xy)) == pytest.approx(level, abs=0.01)
-
-
-@given(st.floats(-1e6, 1e6), st.floats(1e-4, 1e6))
-def test_ticks_are_few_distinct_and_true(low, span):
-    ticks = nice_ticks(low, low + span)
-    assert 2 <= len({text for _, text in ticks}) == len(ticks) <= 9
-    for at, text in ticks:
-        assert float(text.replace("−", "-")) == pytest.approx(at, abs=span / 1000)
 
 
 def test_seen_from_above_space_is_the_plane():

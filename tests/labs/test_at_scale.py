@@ -7,12 +7,9 @@ from sklearn.metrics.pairwise import rbf_kernel
 
 from svm_course import labs
 from svm_course.drawing import Line
+from tests.labs.reading import reading
 
 ERROR, KEPT = "typical error in K", "kept, on average over the points"
-
-
-def reading(lab, name):
-    return float(lab.scene.readouts[name][0].rstrip("%"))
 
 
 def distance_between_boundaries(lab):

@@ -8,6 +8,7 @@ from sklearn.svm import SVC
 
 import svm_course as svm
 from svm_course import exercises, labs
+from tests.labs.reading import marked
 
 
 def red(lab):
@@ -50,8 +51,7 @@ def test_another_penguin_takes_over_from_a_deleted_one():
 def test_the_centers_of_push_face_each_other_across_the_plank():
     lab = labs.forces_on_a_plank()
     lab.set(centers=True)
-    centers = next(mark for mark in lab.scene.legend() if mark.label == "center of push")
-    assert centers.xy == pytest.approx(np.array([[-1, -1], [-1, 1]]))
+    assert marked(lab, "center of push") == pytest.approx(np.array([[-1, -1], [-1, 1]]))
 
 
 @pytest.mark.parametrize(

@@ -9,14 +9,11 @@ from hypothesis import strategies as st
 from svm_course import exercises, labs
 from svm_course.labs.duality.kkt_forces import NORMALS, OFFSETS, resting_place
 from svm_course.labs.duality.lagrangian import BOWL, TWO_VALLEYS, Program
+from tests.labs.reading import lights
 
 PRICES = np.linspace(0, 4, 81)
 GRID = np.linspace(-6, 6, 24001)
 quick = settings(max_examples=30, deadline=None, derandomize=True)
-
-
-def lights(lab):
-    return [ok for _, ok in lab.scene.readouts.values() if ok is not None]
 
 
 def prices_with_no_gap(lab):

@@ -1,7 +1,6 @@
 """Every lab is found, and put through every preset, control, button and awkward arrangement."""
 
 import pkgutil
-import runpy
 from pathlib import Path
 
 import ipywidgets as widgets
@@ -11,10 +10,10 @@ import pytest
 from svm_course import labs
 from svm_course.drawing import Points
 from svm_course.drawing.marks import Cells
+from tests.labs import gallery
 
-gallery = runpy.run_path(str(Path(__file__).with_name("gallery.py")))
 MAKERS = {name: getattr(labs, name) for name in dir(labs)}
-MAKERS |= {f"gallery_{name}": gallery[name] for name in ("own_line", "saddle", "study")}
+MAKERS |= {f"gallery_{name}": getattr(gallery, name) for name in ("own_line", "saddle", "study")}
 
 
 def documented_example():

@@ -6,10 +6,7 @@ from scipy.optimize import minimize_scalar
 from sklearn.svm import SVC
 
 from svm_course import exercises, labs
-
-
-def reading(lab, name):
-    return float(lab.finish().readouts[name][0].replace("−", "-").rstrip("%"))
+from tests.labs.reading import reading
 
 
 def score_and_distance(lab):

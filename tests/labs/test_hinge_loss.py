@@ -9,6 +9,7 @@ from scipy.optimize import approx_fprime, minimize_scalar
 
 import svm_course as svm
 from svm_course import datasets, exercises, labs, losses
+from tests.labs.reading import marked
 
 
 def readings(lab):
@@ -75,7 +76,7 @@ def test_the_star_is_in_view_at_the_lowest_value(loss):
     for lam in (0.1, 1, 10):
         lab.set(loss=loss, lam=lam)
         panel = lab.scene.panels[1]
-        ((w, b),) = next(mark.xy for mark in panel.marks if mark.label == "minimum")
+        ((w, b),) = marked(lab, "minimum")
         lab.set(rule=(w, b))
         assert readings(lab)[1] == readings(lab)[2] and w < panel.x.limits[1]
         slopes.append(w)

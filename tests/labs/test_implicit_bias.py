@@ -5,10 +5,7 @@ import pytest
 from scipy.optimize import linprog
 
 from svm_course import datasets, labs
-
-
-def reading(lab, name):
-    return float(lab.scene.readouts[name][0].replace("−", "-").rstrip("%"))
+from tests.labs.reading import reading
 
 
 def reached(lab):

@@ -8,10 +8,7 @@ from sklearn.svm import SVC
 
 import svm_course as svm
 from svm_course import datasets, exercises, labs
-
-
-def percent(lab, name):
-    return float(lab.finish().readouts[name][0].rstrip("%"))
+from tests.labs.reading import reading
 
 
 def test_along_the_valley_the_model_is_nearly_the_linear_one():
@@ -29,24 +26,24 @@ def test_along_the_valley_the_model_is_nearly_the_linear_one():
 def test_the_best_cell_lies_between_smoothing_and_memorizing():
     lab = labs.tuning_map()
     lab.preset("Too smooth")
-    smooth = percent(lab, "cross-validated error")
-    assert percent(lab, "training error") == pytest.approx(smooth, abs=2)
+    smooth = reading(lab, "cross-validated error")
+    assert reading(lab, "training error") == pytest.approx(smooth, abs=2)
     lab.preset("Memorizing")
-    assert percent(lab, "training error") == 0
-    assert percent(lab, "cross-validated error") == pytest.approx(smooth, abs=3)
+    assert reading(lab, "training error") == 0
+    assert reading(lab, "cross-validated error") == pytest.approx(smooth, abs=3)
     lab.click("best")
-    assert percent(lab, "cross-validated error") == percent(lab, "best on this map") < 0.6 * smooth
+    assert reading(lab, "cross-validated error") == reading(lab, "best on this map") < 0.6 * smooth
 
 
 def test_without_scaling_the_best_cell_is_a_corner_with_twice_the_error():
     lab = labs.tuning_map()
     lab.preset("Grams against millimeters")
     lab.click("best")
-    unscaled = percent(lab, "cross-validated error")
+    unscaled = reading(lab, "cross-validated error")
     assert lab.state.cell == (5, 0)
     lab.set(scale=True)
     lab.click("best")
-    assert 1.7 < unscaled / percent(lab, "cross-validated error") < 2.6
+    assert 1.7 < unscaled / reading(lab, "cross-validated error") < 2.6
 
 
 def test_a_new_map_fills_in_one_gamma_at_a_time_and_is_then_remembered():
@@ -54,7 +51,7 @@ def test_a_new_map_fills_in_one_gamma_at_a_time_and_is_then_remembered():
     lab.set(table="Spirals")
     assert lab.scene.progress == pytest.approx(1 / 7)
     lab.click("best")  # before there is a best cell
-    assert percent(lab, "cross-validated error") == percent(lab, "best on this map")
+    assert reading(lab, "cross-validated error") == reading(lab, "best on this map")
     lab.click("map", cell=(0, 0))
     assert lab.scene.progress is None and lab.solution.C == 0.01
 
@@ -85,7 +82,7 @@ def test_the_map_takes_ones_own_points_and_its_code_brings_the_cell_back():
     lab = labs.tuning_map(table)
     lab.click("map", cell=(3, 4))
     expected = svm.cross_validate(*table, 10, svm.RBF(1), scale=True).error_rate
-    assert percent(lab, "cross-validated error") == pytest.approx(100 * expected, abs=0.05)
+    assert reading(lab, "cross-validated error") == pytest.approx(100 * expected, abs=0.05)
     assert eval(lab.code(), {"labs": labs}).finish().readouts == lab.scene.readouts
     with pytest.raises(ValueError, match="one class has 4"):
         labs.tuning_map(table.sample(8))

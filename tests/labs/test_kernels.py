@@ -8,35 +8,28 @@ import pytest
 import svm_course as svm
 from svm_course import exercises, labs
 from svm_course.drawing import Camera, Fill, Points, Space
-
-
-def errors(lab, name="errors"):
-    return int(lab.scene.readouts[name][0])
-
-
-def marked(lab, panel, label):
-    return next(mark for mark in lab.scene.panels[panel].marks if mark.label == label)
+from tests.labs.reading import marked, reading
 
 
 def cut(lab):
-    xy = marked(lab, 0, "where the plane meets the surface").xy
+    xy = marked(lab, "where the plane meets the surface")
     return xy[np.isfinite(xy).all(axis=1)]
 
 
 def test_the_slightest_lift_separates_the_rings():
     lab = labs.lift_the_rings()
     lab.preset("Flat")
-    assert errors(lab) > 15
+    assert reading(lab, "errors") > 15
     lab.set(lift=lab.controls["lift"].step)
-    assert errors(lab) == 0
+    assert reading(lab, "errors") == 0
 
 
 def test_a_tilted_plane_cuts_a_circle():
     lab = labs.lift_the_rings()
     lab.preset("Your own cut")
-    assert errors(lab) > 0
+    assert reading(lab, "errors") > 0
     lab.set(level=2, tilt=0)
-    assert errors(lab) == 0
+    assert reading(lab, "errors") == 0
     lab.set(tilt=1)
     assert np.linalg.norm(cut(lab) - [0.5, 0], axis=1) == pytest.approx(1.5, abs=0.005)
     lab.preset("Off center")
@@ -48,7 +41,7 @@ def test_only_the_product_separates_the_corners():
     lab.preset("Four corners")
     for third in lab.controls["third"].options:
         lab.set(third=third)
-        separates += [third] * (errors(lab) == 0)
+        separates += [third] * (reading(lab, "errors") == 0)
     assert separates == ["x₁x₂"]
 
 
@@ -66,15 +59,15 @@ def test_a_level_plane_is_drawn_at_its_level():
     lab.set(by_hand=True, level=3, tilt=0)
     space = Space(lab.state.camera, (-2.6, 2.6), (-2.6, 2.6), (-0.5, 7))
     corners = space.project([(x, y, 3) for x in (-2.6, 2.6) for y in (-2.6, 2.6)])
-    assert np.sort(marked(lab, 1, "plane").xy, axis=0) == pytest.approx(np.sort(corners, axis=0))
+    assert np.sort(marked(lab, "plane"), axis=0) == pytest.approx(np.sort(corners, axis=0))
 
 
 def test_the_drawn_bumps_add_up_to_the_decision_function():
     lab = labs.sum_of_bumps()
-    xs, f = marked(lab, 1, "f = sum + b").xy.T
+    xs, f = marked(lab, "f = sum + b").T
     line = np.column_stack([xs, np.full_like(xs, lab.state.probe[1])])
     assert f == pytest.approx(lab.solution.decision_function(line))
-    bumps = np.concatenate([marked(lab, 1, name).xy for name in ("bump up", "bump down")])
+    bumps = np.concatenate([marked(lab, name) for name in ("bump up", "bump down")])
     total = bumps[:, 1].reshape(-1, len(xs) + 1).sum(axis=0)[:-1]
     assert total + lab.solution.b == pytest.approx(f, abs=0.05)
 
@@ -90,7 +83,7 @@ def test_wider_bumps_on_two_points_are_taller(gamma):
 def test_only_gamma_mends_the_islands():
     lab = labs.sum_of_bumps()
     lab.preset("Islands")
-    assert errors(lab, "training errors") == 0 and len(lab.solution.support) >= 35
+    assert reading(lab, "training errors") == 0 and len(lab.solution.support) >= 35
     for C in (0.01, 1000, 10):
         lab.set(C=C, probe=(3.5, -2.5))
         assert lab.scene.readouts["f(probe)"] == lab.scene.readouts["b"]

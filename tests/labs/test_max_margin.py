@@ -3,20 +3,17 @@
 import numpy as np
 import pytest
 from matplotlib.path import Path
+from scipy.spatial import ConvexHull
 
 import svm_course as svm
 from svm_course import exercises, labs
 from svm_course.drawing import Text
 from svm_course.labs.max_margin import _hull
+from tests.labs.reading import marked, text
 
 
-def text(lab, name):
-    return lab.scene.readouts[name][0]
-
-
-def marked(lab, label):
-    """The positions of the mark with this label in the legend."""
-    xy = next(mark.xy for mark in lab.scene.legend() if mark.label == label)
+def places(lab, label):
+    xy = marked(lab, label)
     return xy[np.isfinite(xy[:, 0])]
 
 
@@ -27,7 +24,7 @@ def test_the_green_region_is_where_every_constraint_holds(b):
     tries = np.random.default_rng(0).uniform(-0.8, 2.2, (500, 2))
     feasible = (lab.y * (tries @ lab.X.T + b) >= 1).all(axis=1)
     assert feasible.any()
-    assert (Path(marked(lab, "feasible w")).contains_points(tries) == feasible).all()
+    assert (Path(places(lab, "feasible w")).contains_points(tries) == feasible).all()
 
 
 def test_the_optimum_leans_on_three_walls_and_e_is_not_one():
@@ -35,13 +32,13 @@ def test_the_optimum_leans_on_three_walls_and_e_is_not_one():
     assert text(lab, "constraints met") == "6 of 6"
     lab.set(solve=True)
     best = lab.solution
-    assert len(marked(lab, "tight")) == 3 and lab.state.b == best.b
+    assert len(places(lab, "tight")) == 3 and lab.state.b == best.b
     lab.set(data=lab.state.data.moved(4, (3.2, 3)))
     assert lab.solution.w == pytest.approx(best.w)
     lab.set(data=lab.state.data.moved(5, (1, 0)))
     assert lab.solution.norm > best.norm
     lab.set(w=0.9 * lab.solution.w)
-    assert not lab.state.solve and len(marked(lab, "broken"))
+    assert not lab.state.solve and len(places(lab, "broken"))
 
 
 def test_no_intercept_rescues_the_infeasible_preset():
@@ -50,7 +47,7 @@ def test_no_intercept_rescues_the_infeasible_preset():
     assert Path(lab.X[:3]).contains_point(lab.X[5])
     for b in np.linspace(-3, 3, 13):
         lab.set(b=b)
-        assert not len(marked(lab, "feasible w"))
+        assert not len(places(lab, "feasible w"))
     lab.set(solve=True)
     assert "infeasible" in lab.scene.notice
 
@@ -78,32 +75,28 @@ def test_one_bird_can_move_the_boundary():
 def test_the_boundary_bisects_the_bridge_as_the_hulls_close():
     lab = labs.closing_hulls()
     first = lab.solution.margin
-    u, v = marked(lab, "shortest bridge")
+    u, v = places(lab, "shortest bridge")
     from_u, from_v = (np.linalg.norm(lab.X - end, axis=1).min() for end in (u, v))
     assert from_u > 0.4 and from_v == pytest.approx(0)  # u is visibly not a penguin
     for push in (1, 2.5, 0.5):
         lab.set(push=push)
-        u, v = marked(lab, "shortest bridge")
+        u, v = places(lab, "shortest bridge")
         assert lab.solution.margin == pytest.approx(first - push / 2)
         assert lab.solution.decision_function([u, v]) == pytest.approx([1, -1])
         assert np.linalg.norm(u - v) == pytest.approx(2 * lab.solution.margin)
 
 
 def test_the_star_is_in_both_hulls():
-    from scipy.spatial import ConvexHull
-
     lab = labs.closing_hulls()
     lab.preset("Overlapping")
     assert lab.solution is None and "share a point" in lab.scene.notice
-    star = np.append(marked(lab, "in both hulls"), 1)
+    star = np.append(places(lab, "in both hulls"), 1)
     for species in ("Adelie", "Gentoo"):
         assert (ConvexHull(lab.X[lab.y == species]).equations @ star < 1e-9).all()
 
 
 @pytest.mark.parametrize("seed", range(20))
 def test_the_hull_is_the_one_that_qhull_finds(seed):
-    from scipy.spatial import ConvexHull
-
     points = np.random.default_rng(seed).integers(6, size=(15, 2)) * 1.0  # Many are in line.
     corners = _hull(points)
     assert (corners[0] == corners[-1]).all()

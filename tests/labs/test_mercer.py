@@ -5,15 +5,7 @@ import pytest
 
 import svm_course as svm
 from svm_course import exercises, labs
-
-
-def reading(lab, name):
-    return float(lab.scene.readouts[name][0].replace("−", "-").rstrip("%"))
-
-
-def lights(lab):
-    names = ("no negative entry", "positive semidefinite here")
-    return tuple(lab.scene.readouts[name][1] for name in names)
+from tests.labs.reading import lights, reading
 
 
 @pytest.mark.parametrize("gamma", [0.01, 0.5, 100])
@@ -22,25 +14,25 @@ def test_the_rbf_never_fails_and_twins_cost_a_rank(gamma):
     lab.set(gamma=gamma)
     assert reading(lab, "rank") == 10
     lab.set(data=lab.state.data.moved(0, lab.X[1]))
-    assert lights(lab) == (True, True)
+    assert lights(lab) == [True, True]
     assert (reading(lab, "rank"), reading(lab, "smallest eigenvalue")) == (9, 0)
 
 
 def test_a_friend_of_a_friend_fails_until_it_leaves():
     lab = labs.kernel_inspector()
     lab.preset("A friend of a friend")
-    assert lights(lab) == (True, False)
+    assert lights(lab) == [True, False]
     assert reading(lab, "witness: vᵀKv") == pytest.approx(1 - 2**0.5, abs=1e-3)
     lab.set(data=lab.state.data.moved(2, (1.8, 0)))
-    assert lights(lab) == (True, True)
+    assert lights(lab) == [True, True]
 
 
 def test_the_two_lights_are_independent():
     lab = labs.kernel_inspector()
     lab.preset("Negative entries")
-    assert lights(lab) == (False, True) and reading(lab, "rank") == 2
+    assert lights(lab) == [False, True] and reading(lab, "rank") == 2
     lab.set(kernel="Distance")
-    assert lights(lab) == (True, False)
+    assert lights(lab) == [True, False]
 
 
 def test_the_third_power_and_the_circle():
@@ -54,7 +46,7 @@ def test_the_third_power_and_the_circle():
 
 
 def test_the_readers_own_function_is_inspected_or_explained():
-    assert lights(labs.kernel_inspector(lambda X, Z: -X @ Z.T)) == (False, False)
+    assert lights(labs.kernel_inspector(lambda X, Z: -X @ Z.T)) == [False, False]
     assert "not symmetric" in labs.kernel_inspector(lambda X, Z: X @ (Z + 1).T).scene.notice
 
 

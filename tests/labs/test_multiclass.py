@@ -9,14 +9,7 @@ from matplotlib.path import Path
 from svm_course import datasets, exercises, labs
 from svm_course.drawing import Fill
 from svm_course.models.multiclass import elect
-
-
-def readout(lab, name):
-    return lab.scene.readouts[name][0]
-
-
-def tied_area(lab):
-    return float(readout(lab, "tied area").rstrip("%"))
+from tests.labs.reading import reading, text
 
 
 def hatched(lab):
@@ -26,8 +19,8 @@ def hatched(lab):
 def test_the_pinwheel_is_hatched_where_prediction_reports_a_tie():
     lab = labs.vote_map()
     lab.preset("Pinwheel")
-    assert readout(lab, "votes at the probe") == "A 1, B 1, C 1"
-    assert readout(lab, "winner") == f"{lab.solution.predict([lab.state.probe])[0]}, by score"
+    assert text(lab, "votes at the probe") == "A 1, B 1, C 1"
+    assert text(lab, "winner") == f"{lab.solution.predict([lab.state.probe])[0]}, by score"
     (hatch,) = hatched(lab)
     Z = np.random.default_rng(0).uniform(-1.5, 1.5, (500, 2))
     Z = Z[np.abs(lab.solution.decision_function(Z)).min(axis=1) > 0.1]  # clear of the edges
@@ -44,14 +37,14 @@ def test_a_dragged_point_can_bring_its_class_along():
     lab.set(data=lab.state.data.moved(1, before[1] + (-1, 0.5)))
     assert lab.X - before == pytest.approx(np.outer(lab.y == lab.y[1], (-1, 0.5)))
     lab.preset("Pinwheel")
-    assert tied_area(lab) > 2
+    assert reading(lab, "tied area") > 2
 
 
 def test_the_probe_moves_without_new_machines():
     lab = labs.vote_map()
     model = lab.solution
     lab.set(probe=(0, 2))
-    assert lab.solution is model and readout(lab, "winner") == "A, by votes"
+    assert lab.solution is model and text(lab, "winner") == "A, by votes"
     lab.set(C=1)
     assert lab.solution.machines[0].C == 1
 
@@ -70,15 +63,15 @@ def test_the_middle_machine_gives_up_until_the_scheme_or_kernel_changes(cure):
     assert lab.solution.scores(lab.X)[:, 1] == pytest.approx(-1)
     assert set(lab.y[lab.solution.predict(lab.X) != lab.y]) == {"B"}
     lab.set(**cure)
-    assert readout(lab, "training errors") == "0"
+    assert text(lab, "training errors") == "0"
 
 
 def test_five_classes_tie_far_more_under_one_versus_all():
     lab = labs.vote_map()
     lab.preset("Five classes")
-    assert readout(lab, "machines") == "10" and tied_area(lab) < 1
+    assert text(lab, "machines") == "10" and reading(lab, "tied area") < 1
     lab.set(scheme="One versus all")
-    assert readout(lab, "machines") == "5" and tied_area(lab) > 20
+    assert text(lab, "machines") == "5" and reading(lab, "tied area") > 20
     assert lab.solution.votes([[0, 0]]).sum() == 0
 
 
@@ -88,13 +81,13 @@ def duel_wins(lab):
 
 def test_a_misread_digit_usually_comes_a_close_second():
     lab = labs.digit_duels()
-    assert duel_wins(lab)[int(readout(lab, "written"))] == 9
+    assert duel_wins(lab)[int(text(lab, "written"))] == 9
     lab.preset("A mistake")
     wins = []
     for number in range(1, lab.controls["number"].max + 1):
         lab.set(number=number)
         assert lab.scene.readouts["elected"][1] is False
-        wins.append(duel_wins(lab)[int(readout(lab, "written"))])
+        wins.append(duel_wins(lab)[int(text(lab, "written"))])
     assert np.isin(wins, (7, 8)).mean() > 0.8
     lab.preset("A tie")
     assert sorted(duel_wins(lab))[-2:] == [8, 8]

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 import svm_course as svm
 from svm_course import labs
 from svm_course.drawing import Fill, Text
-from svm_course.labs.kit.units import adding_up
+from svm_course.labs.kit.readouts import adding_up
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 

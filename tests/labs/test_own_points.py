@@ -12,6 +12,7 @@ from svm_course import datasets, labs
 from svm_course.drawing import Points
 from svm_course.drawing.canvas import encode
 from svm_course.labs.kit import own_points
+from tests.labs.reading import lights
 
 NAMES = ("mass (g)", "$ <b>")
 WITHOUT_POINTS = {
@@ -95,9 +96,8 @@ def test_the_points_are_drawn_in_their_units_and_reset_returns_to_them(name, uni
 @pytest.mark.parametrize("name", TAKERS)
 def test_a_lab_opens_on_the_same_machine_in_any_units(name, scale):
     plain, scaled = make(name, X0), make(name, X0 * scale)
-    lights = [[ok for _, ok in lab.finish().readouts.values()] for lab in (plain, scaled)]
     if name != "perceptron_steps":  # Its step for b does not scale with the features.
-        assert lights[0] == lights[1]
+        assert lights(plain) == lights(scaled)
     if isinstance(plain.solution, svm.Solution):
         assert scaled.solution.margins == pytest.approx(plain.solution.margins, abs=1e-4)
 

@@ -19,6 +19,7 @@ from svm_course import datasets, labs
 from svm_course.drawing import Fill, static
 from svm_course.labs.in_practice.table_pictures import flattened
 from svm_course.selection import whole_table
+from tests.labs.reading import reading
 
 MEASUREMENTS = ("bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g")
 
@@ -49,7 +50,7 @@ def studied(content, label="kind"):
 
 
 def error(lab):
-    return float(lab.finish().readouts["cross-validated error"][0].rstrip("%"))
+    return reading(lab, "cross-validated error")
 
 
 def notes(lab):

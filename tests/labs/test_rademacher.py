@@ -4,12 +4,9 @@ import numpy as np
 import pytest
 
 from svm_course import labs
+from tests.labs.reading import reading
 
 AVERAGE = "average of 500 flips"
-
-
-def reading(lab, name):
-    return float(lab.scene.readouts[name][0].split()[0])
 
 
 def test_the_agreement_of_two_points_has_its_closed_form():

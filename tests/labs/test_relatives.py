@@ -6,6 +6,7 @@ from scipy.ndimage import label
 
 import svm_course as svm
 from svm_course import exercises, labs
+from tests.labs.reading import marked
 
 
 def test_nu_lies_between_the_counts_and_lowers_the_price():
@@ -43,17 +44,13 @@ def test_an_outlier_pulls_no_harder_from_farther_away():
 
 
 def test_the_dragged_point_is_marked_on_the_staircase():
-    def marked():
-        (mark,) = (m for m in lab.scene.panels[1].marks if m.label == "your point")
-        return mark.xy
-
     lab = labs.tube()
-    assert len(marked()) == 0
+    assert len(marked(lab, "your point")) == 0
     lab.set(data=lab.state.data.moved(29, (lab.X[29, 0], 3.0)))
     error = 3.0 - lab.solution.predict(lab.X[29:, :1])[0]
-    assert marked().tolist() == [pytest.approx([error, 1])]
+    assert marked(lab, "your point").tolist() == [pytest.approx([error, 1])]
     lab.set(data=lab.state.data.without(0))
-    assert len(marked()) == 0
+    assert len(marked(lab, "your point")) == 0
 
 
 def test_a_wider_tube_needs_fewer_support_vectors():

@@ -9,11 +9,7 @@ from sklearn.model_selection import PredefinedSplit
 import svm_course as svm
 from svm_course import datasets, exercises, labs
 from svm_course.labs.soft_margin.resampling import CLOUDS
-
-
-def reading(lab, name):
-    (text,) = (text for title, (text, _) in lab.finish().readouts.items() if title.startswith(name))
-    return float(text.rstrip("°%"))
+from tests.labs.reading import reading
 
 
 def test_tethers_end_on_the_points_own_margin_line():
@@ -92,9 +88,10 @@ def test_the_risk_formula_matches_a_simulation():
 
 def test_a_low_price_has_bias_and_a_high_one_variance():
     lab, seen = labs.resampled_margins(), {}
+    titles = "bias (mean turn from the best rule)", "spread of the turns", "mean risk"
     for name in ["Start", *lab.presets]:
         lab.preset(name)
-        seen[name] = [reading(lab, title) for title in ("bias", "spread", "mean risk")]
+        seen[name] = [reading(lab, title) for title in titles]
     low, high = seen["Start"], seen["High price"]
     assert low[0] > 5 * high[0] and high[1] > 3 * low[1]
     assert seen["Plenty of data"][1] < high[1] / 2 and seen["Round clouds"][0] < 5

@@ -54,10 +54,7 @@ def test_states_with_no_answer_are_explained():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ((np.ones((40, 3)), y), "two features"),
-        ((X, np.arange(40) % 3), "3 classes"),
         ((X, y[:5]), "40 rows"),
-        ((X, None), "labels"),
         ((X, y, None, -1), "C must be"),
         (tuple(datasets.moons(5001)), "5,000"),
     ],

@@ -7,7 +7,7 @@ import numpy as np
 import svm_course as svm
 from svm_course import datasets
 from svm_course import drawing as draw
-from svm_course.drawing import Scene, Status
+from svm_course.drawing import Scene
 from svm_course.labs.at_scale.comparison import C, exact_machine, gram_error
 from svm_course.labs.kit import (
     Data,
@@ -19,6 +19,7 @@ from svm_course.labs.kit import (
     own_points,
     resumable,
 )
+from svm_course.labs.kit.readouts import error_light
 
 MOST = 20
 
@@ -26,8 +27,7 @@ MOST = 20
 @resumable
 def place_the_landmarks(X: Any = None, y: Any = None) -> Lab:
     """Drag the landmarks of Nyström's method, and see how much of the kernel they keep."""
-    own = own_points(X, y, most=300, shape=1.3)
-    data = own or Data(datasets.moons(60), shape=1.3)
+    data = own_points(X, y, most=300, shape=1.3) or Data(datasets.moons(60), shape=1.3)
 
     def view(s: State) -> Scene:
         exact = s.remember(exact_machine, s.data, s.gamma)
@@ -38,11 +38,9 @@ def place_the_landmarks(X: Any = None, y: Any = None) -> Lab:
         features = kernel(s.data.X, landmarks) @ to_features
         sol = svm.fit(features, s.data.y, C=C)
         spots = np.stack(np.meshgrid(exact.xs, exact.ys), axis=-1)
-        on_grid = (kernel(spots.reshape(-1, 2), landmarks) @ to_features).reshape(
-            *spots.shape[:2], -1
-        )
+        on_grid = kernel(spots.reshape(-1, 2), landmarks) @ to_features
+        on_grid = on_grid.reshape(*spots.shape[:2], -1)
         kept = np.sum(on_grid**2, axis=2)
-        mistakes = np.count_nonzero(sol.margins <= 0)
         machine = s.data.panel(
             exact.boundaries(on_grid @ sol.w + sol.b),
             s.data.points(size=4, drag=False),
@@ -58,7 +56,7 @@ def place_the_landmarks(X: Any = None, y: Any = None) -> Lab:
         readouts = {
             "kept, on average over the points": f"{np.sum(features**2) / len(features):.0%}",
             "typical error in K": gram_error(exact.K, features),
-            "training errors": Status(mistakes == 0, mistakes),
+            "training errors": error_light(sol.margins),
         }
         alt = (
             "The boundary of a linear SVM on Nyström features beside the exact one, and a map that "
@@ -84,9 +82,7 @@ def place_the_landmarks(X: Any = None, y: Any = None) -> Lab:
             "pick": button("Pick from the data"),
         },
         on_click={"pick": pick},
-        presets={}
-        if own
-        else {
+        presets={
             "Narrow bumps": {"gamma": 10, "m": 10},
             "Spirals": {"data": spirals, "landmarks": _in_rows(spirals), "m": MOST},
         },

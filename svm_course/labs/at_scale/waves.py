@@ -7,7 +7,7 @@ import numpy as np
 import svm_course as svm
 from svm_course import datasets
 from svm_course import drawing as draw
-from svm_course.drawing import Panel, Scene, Status
+from svm_course.drawing import Panel, Scene
 from svm_course.labs.at_scale.comparison import C, exact_machine, gram_error
 from svm_course.labs.kit import (
     Data,
@@ -19,6 +19,7 @@ from svm_course.labs.kit import (
     own_points,
     resumable,
 )
+from svm_course.labs.kit.readouts import error_light
 
 FEWEST, MOST = 10, 1000
 COUNTS = np.array([10, 20, 50, 100, 200, 500, 1000])
@@ -27,11 +28,10 @@ COUNTS = np.array([10, 20, 50, 100, 200, 500, 1000])
 @resumable
 def random_waves(X: Any = None, y: Any = None) -> Lab:
     """Train a linear SVM on D random Fourier features, beside the exact RBF machine."""
-    own = own_points(X, y, most=300, shape=1.1)
-    data = own or Data(datasets.moons(60), shape=1.1)
+    data = own_points(X, y, most=300, shape=1.1) or Data(datasets.moons(60), shape=1.1)
 
     def view(s: State) -> Scene:
-        D = int(np.clip(round(s.D), FEWEST, MOST))
+        D = round(s.D)
         exact = s.remember(exact_machine, s.data, s.gamma)
         omega, phase, waves, errors = s.remember(_waves, s.data, s.gamma, s.draw)
         omega, phase, features = omega[:D], phase[:D], waves[:, :D] * np.sqrt(2 / D)
@@ -41,7 +41,7 @@ def random_waves(X: Any = None, y: Any = None) -> Lab:
         across = np.exp(1j * np.outer(omega[:, 0], exact.xs - middle[0]))
         up = np.exp(1j * (np.outer(exact.ys - middle[1], omega[:, 1]) + phase))
         scores = ((up * sol.w) @ across).real * np.sqrt(2 / D) + sol.b
-        error, mistakes = gram_error(exact.K, features), np.count_nonzero(sol.margins <= 0)
+        error = gram_error(exact.K, features)
         return Scene(
             s.data.panel(exact.boundaries(scores), s.data.points(size=4), title=f"{D} waves"),
             _bump(omega[:, 0] / np.sqrt(s.gamma), phase),
@@ -49,7 +49,7 @@ def random_waves(X: Any = None, y: Any = None) -> Lab:
             readouts={
                 "typical error in K": error,
                 "1/√D": D**-0.5,
-                "training errors": Status(mistakes == 0, mistakes),
+                "training errors": error_light(sol.margins),
             },
             alt="The boundary of a linear SVM on random cosine features beside the exact one, "
             "the bump that the features add up to, and their error as their number grows.",
@@ -71,7 +71,7 @@ def random_waves(X: Any = None, y: Any = None) -> Lab:
             "again": button("New waves"),
         },
         on_click={"again": draw_again},
-        presets={} if own else {"Spirals": {"data": spirals}, "Narrow bumps": {"gamma": 10}},
+        presets={"Spirals": {"data": spirals}, "Narrow bumps": {"gamma": 10}},
     )
 
 

@@ -29,17 +29,16 @@ def chords_and_tangents() -> Lab:
         ((x, height),) = touch
         slope = (s.F(x + STEP) - s.F(x - STEP)) / (2 * STEP)
         tangent = height + slope * (XS - x)
+        under, over = s.F(between) <= chord + ROUNDING, s.F(XS) >= tangent - ROUNDING
         return Scene(
             _panel(s.F, between, chord, np.maximum, "Chord", draw.handle("ends", ends)),
             _panel(s.F, XS, tangent, np.minimum, "Tangent", draw.handle("touch", touch)),
             alt="The same graph twice: on the left with a chord between two of its points, on the "
             "right with a tangent. Wherever the graph is on the wrong side, the gap is red.",
             readouts={
-                "the graph stays under this chord": Status(
-                    (s.F(between) <= chord + ROUNDING).all()
-                ),
-                "the graph stays over this tangent": Status((s.F(XS) >= tangent - ROUNDING).all()),
-                "slope of the tangent": round(float(slope), 2) + 0.0,
+                "the graph stays under this chord": Status(under.all()),
+                "the graph stays over this tangent": Status(over.all()),
+                "slope of the tangent": round(float(slope), 2),
             },
             height=320,
         )

@@ -9,7 +9,7 @@ from numpy.polynomial import Polynomial
 from svm_course import drawing as draw
 from svm_course.drawing import Camera, Panel, Scene, Space, Status
 from svm_course.labs.kit import Lab, State, button, slider, toggle
-from svm_course.labs.kit.units import adding_up
+from svm_course.labs.kit.readouts import adding_up
 
 _x = Polynomial([0, 1])
 BOWL = _x**2 / 2

@@ -51,9 +51,7 @@ def one_outlier(X: Any = None, y: Any = None) -> Lab:
         edit=False,
         controls={"lam": wide_slider("λ", narrow, 0.01 * narrow, 100 * wide)},
         state={"outlier": outlier, "fits": None},
-        presets={}
-        if own
-        else {
+        presets={
             "At home": {"outlier": (1.2, 1.0)},
             "Just across": {"outlier": (-1.6, 1.0)},
             "Far away": {"outlier": (-5.5, 0.5)},

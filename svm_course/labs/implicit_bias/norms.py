@@ -8,6 +8,7 @@ from svm_course import drawing as draw
 from svm_course.drawing import Panel, Scene
 from svm_course.labs.implicit_bias import origin as lines
 from svm_course.labs.kit import Data, Lab, NoAnswer, State, choice, own_points, resumable
+from svm_course.labs.kit.readouts import vector_text
 
 SQUARE = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1), (1, 1)])
 DIAMOND = np.array([(1, 0), (0, 1), (-1, 0), (0, -1), (1, 0)])
@@ -42,9 +43,9 @@ def two_norms(X: Any = None, y: Any = None) -> Lab:
             title=ROOM,
         )
         readouts = {
-            "ℓ₂: w": _pair(w[2]),
+            "ℓ₂: w": vector_text(w[2]),
             "ℓ₂ margin": rho[2],
-            "ℓ₁: w": _pair(w[1]),
+            "ℓ₁: w": vector_text(w[1]),
             "ℓ₁ margin": rho[1],
             "features that ℓ₁ uses": np.count_nonzero(w[1]),
         }
@@ -61,7 +62,7 @@ def two_norms(X: Any = None, y: Any = None) -> Lab:
         data=data,
         state={"origin": lines.starting_origin(data)},
         controls={"norm": choice("Room for", {"ℓ₁: squares": 1, "ℓ₂: disks": 2})},
-        presets={} if own else {"Both features needed": {"data": both}},
+        presets={"Both features needed": {"data": both}},
     )
 
 
@@ -84,10 +85,6 @@ def _least_sum(Z: np.ndarray, feasible: np.ndarray) -> np.ndarray:
     corners = np.vstack([corners[cross != 0] / cross[cross != 0, None], feasible])
     allowed = (corners @ Z.T).min(axis=1) >= 1 - 1e-7
     return corners[np.where(allowed, np.abs(corners).sum(axis=1), np.inf).argmin()] + 0.0
-
-
-def _pair(w: np.ndarray) -> str:
-    return f"({draw.number(w[0])}, {draw.number(w[1])})"
 
 
 def _weights(Z: np.ndarray, w: dict[int, np.ndarray]) -> Panel:

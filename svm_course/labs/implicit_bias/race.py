@@ -28,7 +28,7 @@ def race_to_the_margin(X: Any = None, y: Any = None) -> Lab:
 
     def view(s: State) -> Scene:
         best, trails, shares = s.remember(_race, s.data, tuple(s.origin))
-        step = int(np.clip(round(s.steps), 1, MOST_STEPS))
+        step = round(s.steps)
         now = dict(zip(RUNNERS, trails[step - 1], strict=True))
         plane = s.data.panel(
             lines.line(best, s.origin, dash="dashed", width=2, label="SVM with b = 0"),
@@ -41,11 +41,11 @@ def race_to_the_margin(X: Any = None, y: Any = None) -> Lab:
             lines.origin_handle(s.origin),
             title=f"After {step} steps",
         )
-        readouts = {
+        readouts: dict[str, Any] = {
             f"{name}: margin reached": f"{share:.1%}".replace("-", "−")
             for name, share in zip(RUNNERS, shares[step - 1], strict=True)
         }
-        readouts |= {f"{k}: ‖w‖": draw.number(np.hypot(*w)) for k, w in now.items()}
+        readouts |= {f"{k}: ‖w‖": np.hypot(*w) for k, w in now.items()}
         alt = (
             "The lines of plain and of normalized gradient descent beside the SVM's, and the share "
             "of the widest margin that each has reached, against the number of steps."
@@ -68,9 +68,7 @@ def race_to_the_margin(X: Any = None, y: Any = None) -> Lab:
             "free": toggle("Show the SVM with a free b"),
         },
         on_click={"run": run},
-        presets={}
-        if own
-        else {"Off center": {"origin": (-2.0, 0.2), "steps": MOST_STEPS, "free": True}},
+        presets={"Off center": {"origin": (-2.0, 0.2), "steps": MOST_STEPS, "free": True}},
     )
 
 
@@ -79,6 +77,7 @@ def _race(data: Data, origin: tuple[float, ...]) -> tuple[np.ndarray, np.ndarray
     Z = lines.signed_points(data, origin)
     best = lines.widest(Z)
     moves = Z / np.max(np.sum(Z**2, axis=1))  # The step size is 1/R².
+    # Row 0 of w takes plain steps, and row 1 normalized ones. A point pulls with 1/(1 + exp(z·w)).
     trails, w = np.empty((MOST_STEPS, 2, 2)), np.zeros((2, 2))
     for step in range(MOST_STEPS):
         logs = -np.logaddexp(0, w @ Z.T)

@@ -20,7 +20,7 @@ from svm_course.tables.advice import Advice, Fix
 from svm_course.tables.names import find
 from svm_course.tables.source import MAX_BYTES, load
 
-PICKS = {"label", "features", "ignore"}  # options that only set the controls at the start
+PICKS = {"label", "features", "ignore"}  # These options only set the controls at the start.
 TABLE_OPTIONS = {"missing_labels", "merge_case"}
 SHEET_OPTIONS = {"sheet", "header_row", "separator", "decimal", "encoding", "missing"}
 NO_CHOICE = ("Choose…", "")  # With a value of None, a menu would show nothing.
@@ -43,7 +43,7 @@ def your_table(
     if source is None and features is None and not options:
         source, label = datasets.penguins_csv(), label or "species"
     given = {"label": label, "features": features, **options}
-    own: dict[str, Any] = {}  # the name and content of the file that `given` belongs to
+    own: dict[str, Any] = {}  # This gets the name and content of the file that `given` belongs to.
 
     def file_and_options(s: State) -> tuple[dict[str, Any], dict[str, Any]]:
         upload = s.upload and dict(zip(("name", "content"), load(s.upload), strict=True))

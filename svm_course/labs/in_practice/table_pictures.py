@@ -8,19 +8,19 @@ from svm_course import drawing as draw
 from svm_course import plots
 from svm_course.datasets import Table
 from svm_course.drawing import Panel, Scene, Status
-from svm_course.drawing.classifier import class_names, marker_size
+from svm_course.drawing.classifier import class_names, confusion_panel, marker_size, shortened
 from svm_course.models.multiclass import Multiclass
 from svm_course.selection.validation import CrossValidation, GridSearch
 from svm_course.selection.whole_table import Step
 
 HEIGHT = 290
-ROW_HEIGHT = 17  # the pixels that a class needs in the confusion matrix
-MOST_NAMED = 8  # the most classes whose names fit under the confusion matrix
+ROW_HEIGHT = 17  # A class needs this many pixels in the confusion matrix.
+MOST_NAMED = 8  # The names of this many classes fit under the confusion matrix.
 
 
 def flattened(table: Table) -> tuple[np.ndarray, dict[str, Any]]:
     """A place in the plane for each row, and the options for a panel that shows it."""
-    names = [_short(name, 36) for name in table.feature_names]
+    names = [shortened(name, 36) for name in table.feature_names]
     if len(names) == 2:
         return table.X, {"xlabel": names[0], "ylabel": names[1]}
     if len(names) == 1:
@@ -110,7 +110,7 @@ def _scores(held_out: CrossValidation) -> dict[str, Any]:
         balanced = Status(held_out.score > 1 / count + luck or not held_out.errors, balanced)
         baseline = {"balanced accuracy of guessing": f"{1 / count:.1%}"}
     worst = sorted(recall, key=recall.__getitem__)[:3]
-    recalls = ", ".join(f"{recall[name]:.0%} of {_short(name, 16)}" for name in worst)
+    recalls = ", ".join(f"{recall[name]:.0%} of {shortened(name, 16)}" for name in worst)
     return {
         "cross-validated error": error,
         "recall" if count <= 3 else "lowest recalls": recalls,
@@ -125,35 +125,23 @@ def _confusion(held_out: CrossValidation) -> Panel:
     Many names do not fit side by side, so then the classes are numbered, and the columns show
     only the numbers.
     """
-    counts, count = held_out.confusion, len(held_out.classes)
-    names = [_short(name, 20) for name in class_names(held_out.classes)]
+    count = len(held_out.classes)
+    names = [shortened(name, 20) for name in class_names(held_out.classes)]
     rows = columns = names
     if count > MOST_NAMED:
         rows = [f"{name}  ({k})" for k, name in enumerate(names, 1)]
         columns = [str(k) for k in range(1, count + 1)]
-    true, predicted = np.nonzero(counts)
-    wrong, edge = true != predicted, count - 0.5 + max(0.8, count / 8)
-    size = min(13, 620 / (count + 2) / max(2, len(str(counts.max()))))
-    hover = {"true": np.repeat(names, count), "predicted": names * count, "count": counts}
+    edge = count - 0.5 + max(0.8, count / 8)
     recalls = [f"{share:.0%}" for share in held_out.recall.values()]
-    return draw.matrix_panel(
-        draw.image(np.zeros(counts.shape), ramp="gray", hover=hover),
-        [
-            draw.bars(predicted[cells], 1, width=1, base=true[cells] - 0.5, color=c, opacity=0.25)
-            for cells, c in ((~wrong, "muted"), (wrong, "bad"))
-        ],
-        draw.Text(np.c_[predicted, true], counts[true, predicted], size=size, halo=False),
+    return confusion_panel(
+        held_out.confusion,
+        names,
         draw.Text([((count - 0.5 + edge) / 2, k) for k in range(count)], recalls, size=12),
+        room=620 / (count + 2),
         rows=rows,
         columns=columns,
         xlim=(-0.5, edge),
         equal=False,
         width=1 if count <= MOST_NAMED else 1.8,
-        xlabel="predicted class",
-        ylabel="true class",
         title=f"Held out in {len(held_out.fold_error_rates)} folds, with each class's recall",
     )
-
-
-def _short(name: str, most: int) -> str:
-    return name if len(name) <= most else f"{name[: most - 1]}…"

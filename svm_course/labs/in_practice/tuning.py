@@ -11,6 +11,7 @@ from svm_course import datasets, plots
 from svm_course import drawing as draw
 from svm_course.drawing import Scene
 from svm_course.labs.kit import Click, Lab, State, button, choice, own_points, resumable, toggle
+from svm_course.labs.kit.readouts import support_count
 from svm_course.selection.validation import GridSearch, search_steps
 
 FOLDS = 5
@@ -71,7 +72,7 @@ def tuning_map(X: Any = None, y: Any = None) -> Lab:
         state={"cell": (2, 4), "last": None},
         data=own,
         edit=False,
-        presets=None if own else PRESETS,
+        presets=PRESETS,
         on_click={"map": pick, "best": pick_best},
         hint="Click a cell of the map to see its model.",
     )
@@ -104,7 +105,7 @@ def _chosen_cell(s: State, table: datasets.Table, search: GridSearch) -> Scene:
         "training error": f"{np.mean(sol.margins <= 0):.1%}",
         "cross-validated error": f"{search.error_rates[i, j]:.1%}",
         "best on this map": f"{search.best.error_rate:.1%}",
-        "support vectors": f"{len(sol.support)} of {len(X)}",
+        "support vectors": support_count(sol),
     }
     model = plots.solution(sol, names=names, title=title, equal=False)
     grid = plots.search(search, chosen, name="map")

@@ -9,6 +9,29 @@ from typing import Any
 import ipywidgets as widgets
 
 
+def _notch(control: Any, value: float) -> float:
+    """How many steps from a slider's left end this value lies."""
+    position = math.log10(value) if isinstance(control, widgets.FloatLogSlider) else value
+    return (position - control.min) / control.step
+
+
+def reading(control: widgets.Widget) -> Any:
+    """A control's value. On a notch of a slider, that is the number which the slider shows.
+
+    A log slider's notch is 10^0.62, say, and reads 4.2. A value between notches was given in
+    Python, and is left as it is.
+    """
+    logarithmic = isinstance(control, widgets.FloatLogSlider)
+    if not logarithmic and not isinstance(control, widgets.FloatSlider) or not control.step:
+        return control.value
+    notch = _notch(control, control.value)
+    if abs(notch - round(notch)) > 1e-4:
+        return control.value
+    if logarithmic:
+        return float(f"{control.value:.2g}")
+    return round(control.value, 6 - math.floor(math.log10(control.step))) + 0.0
+
+
 class _KeepsExactValue(widgets.Widget):
     """A slider that keeps a value given in Python.
 
@@ -17,15 +40,12 @@ class _KeepsExactValue(widgets.Widget):
     """
 
     def __init__(self, **options: Any) -> None:
-        self._echoes: deque[tuple[int, float]] = deque(maxlen=64)  # notch, deadline
+        # Each entry is a notch that the browser may report back, and the time until which it may.
+        self._echoes: deque[tuple[int, float]] = deque(maxlen=64)
         super().__init__(**options)
 
-    def _notch(self, value: float) -> float:
-        position = math.log10(value) if isinstance(self, widgets.FloatLogSlider) else value
-        return (position - self.min) / self.step
-
     def send_state(self, key: Any = None) -> None:
-        notch = self._notch(self.value)
+        notch = _notch(self, self.value)
         keys = [key] if isinstance(key, str) else key or ()
         if "value" in keys:
             # A value already on a notch comes back only if its last bits differ, so wait briefly.
@@ -35,14 +55,14 @@ class _KeepsExactValue(widgets.Widget):
 
     def set_state(self, sync_data: dict[str, Any]) -> None:
         if "value" in sync_data:
-            notch = self._notch(sync_data["value"])
+            notch = _notch(self, sync_data["value"])
             on_notch = abs(notch - round(notch)) < 1e-3
             expected = {at for at, deadline in self._echoes if deadline > time.monotonic()}
             if on_notch and round(notch) in expected:
                 while self._echoes.popleft()[0] != round(notch):
                     pass
                 return
-            if on_notch and abs(notch - self._notch(self.value)) <= 0.5:
+            if on_notch and abs(notch - _notch(self, self.value)) <= 0.5:
                 return
             self._echoes.clear()
         super().set_state(sync_data)

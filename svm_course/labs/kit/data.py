@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+import svm_course as svm
 from svm_course._support.inputs import as_labels
 from svm_course.drawing import Panel, Points, by_class, decision, point_facts, support_rings
 from svm_course.drawing.axes import window
@@ -100,6 +101,13 @@ class Data:
         y = self.y.astype(self.classes.dtype)
         y[index] = np.roll(self.classes, -1)[self.classes == y[index]][0]
         return self.with_points(self.X, y)
+
+    def hard_margin(self) -> "Solution | None":
+        """The line with the widest margin, or None if no line separates the classes."""
+        try:
+            return svm.fit(self.X, self.y, C=np.inf)
+        except svm.NotSeparableError:
+            return None
 
     def points(self, **style: Any) -> list[Points]:
         """The editable points. Keywords are those of `by_class`: hover, size, hollow, ..."""

@@ -57,7 +57,9 @@ class Keeper:
 
     def __init__(self, state: State, start: Mapping[str, Any], canvas: widgets.Widget) -> None:
         self._state, self.start, self._call = state, start, ""
-        self._kept: tuple[str, Mapping[str, Any]] = (START, {})  # a preset, and changes to it
+        # The menu's entry Start stands for this preset with these changes.
+        self._kept: tuple[str, Mapping[str, Any]] = (START, {})
+        # The line of code names the preset last chosen, and what differs from that one's values.
         self._preset, self._origin = START, dict[str, Any]()
         self.button = button("Code")
         self.button.tooltip = "Show the line of code that brings this picture back"

@@ -23,7 +23,7 @@ from svm_course.drawing.scene import can_export
 from . import pointer
 from .controls import button, choice
 from .data import NAME
-from .keeping import Keeper
+from .keeping import START, Keeper
 from .no_answer import explanation, scene_without_answer
 from .state import State
 
@@ -51,7 +51,8 @@ class Lab(widgets.Box):
     data: the editable points, as a `Data` or a `Table`. With `edit=False` they can be dragged and
         clicked, but not added, deleted or relabeled.
     state: any other starting values, such as handles' positions or a `Camera`.
-    presets: for each name, the values that differ from the start.
+    presets: for each name, the values that differ from the start. They are about the lab's built-in
+        points, so they are left out if `data` comes from `own_points`, unless `keep_presets`.
     on_change: for the name of a control, a handle or "data", `f(s)` to call when the reader has
         changed it.
     on_click: for the name of a button, `f(s)`; for that of points, an image or a panel,
@@ -69,11 +70,14 @@ class Lab(widgets.Box):
         edit: bool = True,
         state: Mapping[str, Any] | None = None,
         presets: Mapping[str, Mapping[str, Any]] | None = None,
+        keep_presets: bool = False,
         on_change: Mapping[str, Action] | None = None,
         on_click: Mapping[str, Callable[..., Any]] | None = None,
         hint: str = "",
     ) -> None:
         super().__init__()
+        if getattr(data, "own", False) and not keep_presets:
+            presets = None
         self.title, self.controls, self.presets = title, dict(controls or {}), dict(presets or {})
         self.state, self.canvas = State(self.controls), Canvas()
         self._view, self._on_change, self._on_click = view, on_change or {}, on_click or {}
@@ -81,7 +85,7 @@ class Lab(widgets.Box):
         self._hint = hint or (_EDIT_HINT if self.editable else "")
         self._start = {**(state or {}), **({} if data is None else {NAME: data})}
         self._settings = {name: _settings(control) for name, control in self.controls.items()}
-        self._menu = choice("Preset", ["Start", *self.presets])
+        self._menu = choice("Preset", [START, *self.presets])
         self._reset = button("Reset")
         self.keeper = Keeper(self.state, self._start, self.canvas)
         self._frames: Iterator[float | None] = iter(())
@@ -132,11 +136,11 @@ class Lab(widgets.Box):
         """The line of code that makes this lab again, in its present state."""
         return self.keeper.code()
 
-    def resume(self, preset: str = "Start", /, **changes: Any) -> "Lab":
+    def resume(self, preset: str = START, /, **changes: Any) -> "Lab":
         """Start from a preset with these changes, as `code` writes them. Reset comes back there."""
         self.preset(preset)
         self.keeper.keep(preset, changes)
-        self.preset("Start")
+        self.preset(START)
         return self
 
     def set(self, **values: Any) -> None:

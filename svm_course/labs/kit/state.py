@@ -8,8 +8,8 @@ import ipywidgets as widgets
 
 import svm_course as svm
 
+from .controls import reading
 from .data import Data
-from .units import reading
 
 if TYPE_CHECKING:
     from svm_course.solution import Solution

@@ -1,34 +1,13 @@
-"""Sliders and readouts that suit the units of a lab's points."""
+"""Sliders and kernels that suit the units of a lab's points."""
 
 import math
-from collections.abc import Sequence
 from typing import Any
 
-import ipywidgets as widgets
-import numpy as np
-
-from svm_course.drawing import number
+import svm_course as svm
 
 from .controls import log_slider, slider
 from .data import Data
-
-
-def reading(control: widgets.Widget) -> Any:
-    """A control's value. On a notch of a slider, that is the number which the slider shows.
-
-    A log slider's notch is 10^0.62, say, and reads 4.2. A value between notches was given in
-    Python, and is left as it is.
-    """
-    logarithmic = isinstance(control, widgets.FloatLogSlider)
-    if not logarithmic and not isinstance(control, widgets.FloatSlider) or not control.step:
-        return control.value
-    position = math.log10(control.value) if logarithmic else control.value
-    notch = (position - control.min) / control.step
-    if abs(notch - round(notch)) > 1e-4:
-        return control.value
-    if logarithmic:
-        return float(f"{control.value:.2g}")
-    return round(control.value, 6 - math.floor(math.log10(control.step))) + 0.0
+from .state import State
 
 
 def magnitude(size: float) -> float:
@@ -82,16 +61,14 @@ def round_slider(label: str, value: float, low: float, high: float) -> Any:
     return control
 
 
-def adding_up(parts: Sequence[float], last_digit: float) -> list[str]:
-    """Texts for some numbers and then for their sum, which add up as they are written.
+def chosen_kernel(s: State) -> svm.Kernel:
+    """The kernel that the menu `kernel` names, "Linear" or "RBF".
 
-    All are rounded to multiples of `last_digit`, and the largest part takes up what is left over.
+    If the lab has a slider `gamma`, it is shown only for the RBF. If not, gamma suits the points.
     """
-    counts, total = np.round(np.divide(parts, last_digit)), round(sum(parts) / last_digit)
-    counts[np.abs(counts).argmax()] += total - counts.sum()
-    return [number(count * last_digit, 12) for count in (*counts, total)]
-
-
-def with_double(value: float) -> tuple[str, str]:
-    """Texts for a number and for twice that number, which agree as they are written."""
-    return number(value), number(2 * float(f"{value:.3g}"), 4)
+    rbf, adjustable = s.kernel == "RBF", "gamma" in s.controls
+    if adjustable:
+        s.show(gamma=rbf)
+    if not rbf:
+        return svm.Linear()
+    return svm.RBF(s.gamma if adjustable else 0.5 / variances(s.data)[1])

@@ -22,6 +22,8 @@ from svm_course.labs.kit import (
     price_slider,
     resumable,
 )
+from svm_course.labs.kit.readouts import error_count, support_count
+from svm_course.labs.kit.units import chosen_kernel
 
 LOWEST, HIGHEST = -2.0, 3.0  # Margins beyond these are drawn at the edge.
 
@@ -64,9 +66,7 @@ def leave_it_out(X: Any = None, y: Any = None) -> Lab:
         },
         on_change=dict.fromkeys(["data", "kernel", "C", "gamma"], forget),
         on_click={"data": choose, "ranked": choose, "all": try_all},
-        presets={}
-        if own
-        else {
+        presets={
             "Overlapping clouds": {"data": clouds(30, 0), "C": 1},
             "Penguins": {"data": Data(birds.sample(30, seed=0), shape=1.25), "C": 1},
             "Memorizer": {"data": single, **memory},
@@ -77,8 +77,7 @@ def leave_it_out(X: Any = None, y: Any = None) -> Lab:
 
 
 def _one_left_out(s: State) -> Scene:
-    s.show(gamma=s.kernel == "RBF")
-    sol = s.fit(C=s.C, kernel=svm.RBF(s.gamma) if s.kernel == "RBF" else svm.Linear())
+    sol = s.fit(C=s.C, kernel=chosen_kernel(s))
     regions: list[Any] = [draw.decision(sol)]
     title, notice = "Trained on every point", ""
     if (i := s.chosen) is not None:
@@ -103,9 +102,9 @@ def _one_left_out(s: State) -> Scene:
     )
     readouts = {
         "y·f(x) when left out": "–" if i is None else Status(i not in wrong, s.tried[i]),
-        "training errors": np.count_nonzero(sol.margins <= 0),
+        "training errors": error_count(sol.margins),
         "left-out mistakes": f"{len(wrong)} of {len(s.tried)} tried",
-        "support vectors": f"{len(sol.support)} of {len(sol.y)}",
+        "support vectors": support_count(sol),
     }
     alt = "An SVM beside each point's margin, and how far it falls when the point is left out."
     return Scene(plane, _margins_panel(s, sol, wrong), readouts=readouts, notice=notice, alt=alt)

@@ -7,18 +7,11 @@ import numpy as np
 import svm_course as svm
 from svm_course import datasets
 from svm_course import drawing as draw
-from svm_course.drawing import Panel, Scene, Status
+from svm_course.drawing import Panel, Scene
 from svm_course.drawing.fields import LevelSets, grid
 from svm_course.kernels.mercer import Expansion
-from svm_course.labs.kit import (
-    Data,
-    Lab,
-    State,
-    gamma_slider,
-    int_slider,
-    own_points,
-    resumable,
-)
+from svm_course.labs.kit import Data, Lab, State, gamma_slider, int_slider, own_points, resumable
+from svm_course.labs.kit.readouts import error_count, error_light
 
 MOST_TERMS = 30
 
@@ -26,14 +19,12 @@ MOST_TERMS = 30
 @resumable
 def top_eigenfunctions(X: Any = None, y: Any = None) -> Lab:
     """Train a linear SVM on the first m Mercer features, beside the full RBF machine."""
-    own = own_points(X, y, most=500, shape=1.1)
-    data = own or Data(datasets.moons(60), shape=1.1)
+    data = own_points(X, y, most=500, shape=1.1) or Data(datasets.moons(60), shape=1.1)
 
     def view(s: State) -> Scene:
         full, boundary, expansion = s.remember(_with_all_terms, s.data, s.gamma)
         kept = expansion.top(s.m)
         s.solution = sol = svm.fit(s.data.X, s.data.y, C=10, kernel=kept, start=full)
-        errors = np.count_nonzero(sol.margins <= 0)
         machine = s.data.panel(
             draw.decision(sol, margins=False),
             draw.Line(boundary, color="accent", dash="dashed", label="with all the terms"),
@@ -42,19 +33,15 @@ def top_eigenfunctions(X: Any = None, y: Any = None) -> Lab:
         )
         readouts = {
             "share of Σθ kept": f"{kept.eigenvalues.sum() / expansion.eigenvalues.sum():.1%}",
-            "training errors": Status(errors == 0, errors),
-            "errors with all the terms": np.count_nonzero(full.margins <= 0),
+            "training errors": error_light(sol.margins),
+            "errors with all the terms": error_count(full.margins),
         }
         alt = (
             "The boundary of an SVM on a few Mercer features beside that of the full kernel, the "
             "last eigenfunction in use, and the falling eigenvalues."
         )
-        panels = (
-            machine,
-            _last_eigenfunction(kept, s.data),
-            _decay(expansion.eigenvalues, kept.rank),
-        )
-        return Scene(*panels, alt=alt, readouts=readouts, height=320)
+        last, decay = _last_eigenfunction(kept, s.data), _decay(expansion.eigenvalues, kept.rank)
+        return Scene(machine, last, decay, alt=alt, readouts=readouts, height=320)
 
     return Lab(
         "The top eigenfunctions",
@@ -64,9 +51,7 @@ def top_eigenfunctions(X: Any = None, y: Any = None) -> Lab:
             "m": int_slider("terms m", 3, 1, MOST_TERMS),
             "gamma": gamma_slider(data, 0.5, 0.01, 100),
         },
-        presets={}
-        if own
-        else {
+        presets={
             "Narrow bumps": {"gamma": 10, "m": 10},
             "Rings": {"data": Data(datasets.rings(60), shape=1.1), "m": 1},
         },

@@ -101,9 +101,7 @@ def kernel_inspector(X: Any = None, y: Any = None, kernel: Any = None) -> Lab:
             "gamma": gamma_slider(data, 0.5, 0.01, 100),
             "q": slider("q", 2, 0.2, 4, 0.05),
         },
-        presets={}
-        if own
-        else {
+        presets={
             "A friend of a friend": {"kernel": "Neighbors", "data": points(0.8 * row)},
             "Negative entries": {"kernel": "Linear"},
             "Past q = 2": {"kernel": "Power q", "q": 3, "gamma": 1, "data": points(0.5 * row)},

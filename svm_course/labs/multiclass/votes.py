@@ -19,7 +19,7 @@ from svm_course.labs.kit import (
     resumable,
     toggle,
 )
-from svm_course.labs.kit.units import variances
+from svm_course.labs.kit.units import chosen_kernel
 from svm_course.models.multiclass import Multiclass, Outcome, elect
 
 MAP_STEPS = 88
@@ -36,7 +36,7 @@ def vote_map(X: Any = None, y: Any = None) -> Lab:
     def view(s: State) -> Scene:
         s.before = s.data.X
         # Dragging the probe needs no new machines.
-        model, won = s.remember(_elected, s.data, s.scheme, s.C, s.kernel, s.break_ties)
+        model, won = s.remember(_elected, s.data, s.scheme, s.C, chosen_kernel(s), s.break_ties)
         s.solution = model
         panel = s.data.panel(
             won.regions,
@@ -78,9 +78,7 @@ def vote_map(X: Any = None, y: Any = None) -> Lab:
         controls=controls,
         data=data,
         state={"probe": own.at(0.75, 0.55) if own else (2.6, 0.3)},
-        presets={}
-        if own
-        else {
+        presets={
             "Pinwheel": {"data": _pinwheel(), "probe": (0.2, 0.15)},
             "Three in a row": {
                 "data": _in_a_row(),
@@ -122,10 +120,9 @@ class Map(NamedTuple):
 
 
 def _elected(
-    data: Data, scheme: str, C: float, kernel: str, break_ties: bool
+    data: Data, scheme: str, C: float, kernel: svm.Kernel, break_ties: bool
 ) -> tuple[Multiclass, Map]:
-    rbf = svm.RBF(0.5 / variances(data)[1])
-    model = SCHEMES[scheme](data.X, data.y, C, rbf if kernel == "RBF" else svm.Linear())
+    model = SCHEMES[scheme](data.X, data.y, C, kernel)
     return model, _map(model, data, break_ties)
 
 

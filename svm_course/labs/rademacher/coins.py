@@ -70,9 +70,7 @@ def fit_the_coins(X: Any = None, y: Any = None) -> Lab:
         state={"flips": 0},
         controls={"gamma": gamma_slider(data, 1, 0.01, 100), "flip": button("Flip the coins")},
         on_click={"flip": flip},
-        presets={}
-        if own
-        else {"100 points": {"data": _flipped(many, seed=0)}, "A real pattern": {"data": many}},
+        presets={"100 points": {"data": _flipped(many, seed=0)}, "A real pattern": {"data": many}},
     )
 
 

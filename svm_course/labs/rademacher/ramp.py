@@ -9,7 +9,7 @@ from svm_course import datasets
 from svm_course import drawing as draw
 from svm_course.drawing import Panel, Scene, Status
 from svm_course.labs.kit import Lab, State, choice, slider, toggle
-from svm_course.labs.kit.units import adding_up
+from svm_course.labs.kit.readouts import adding_up
 
 RHOS = np.arange(1, 51) / 100  # The bound pays for each of these margins, one for each notch.
 ETA, RADIUS, POPULATION = 0.05, np.sqrt(2), 5000
@@ -60,9 +60,8 @@ def _machine(n: int, noise: float, shuffle: bool) -> tuple[np.ndarray, float]:
     rows = rng.integers(POPULATION, size=n)
     y = rng.permutation(y) if shuffle else y
     sol = svm.fit(X[rows], y[rows], C=50 / n, kernel=svm.RBF(1.0))
-    return sol.margins / np.hypot(sol.norm, sol.b), float(
-        np.mean(y * sol.decision_function(X) <= 0)
-    )
+    risk = float(np.mean(y * sol.decision_function(X) <= 0))
+    return sol.margins / np.hypot(sol.norm, sol.b), risk
 
 
 def _ramp(margins: np.ndarray, rho: np.ndarray | float) -> np.ndarray:

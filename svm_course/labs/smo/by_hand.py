@@ -20,7 +20,7 @@ from svm_course.labs.kit import (
     resumable,
     toggle,
 )
-from svm_course.labs.kit.units import variances
+from svm_course.labs.kit.units import chosen_kernel
 from svm_course.labs.smo.steps import Walk
 from svm_course.solvers.smo import smo, update_pair
 
@@ -75,9 +75,7 @@ def be_the_optimizer(X: Any = None, y: Any = None) -> Lab:
         },
         on_change=dict.fromkeys(["C", "kernel", "data"], restart),
         on_click={"data": _pick, "step": _solvers_step, "run": _run},
-        presets={}
-        if own
-        else {
+        presets={
             "Three points": {"data": Data(*_THREE, xlim=(-1.2, 3.2), ylim=(-1.1, 3.1))},
             "Tight box": {"C": 0.04},
             "Curved boundary": {"kernel": "RBF", "C": 3},
@@ -101,8 +99,7 @@ def _gap(walk: Walk) -> float:
 
 def _replay(s: State) -> None:
     """Start from β = 0, and take the steps that `s.pairs` lists. A kept lab comes back this way."""
-    kernel = svm.RBF(0.5 / variances(s.data)[1]) if s.kernel == "RBF" else svm.Linear()
-    s.walk, s.move = Walk(s.data, s.C, kernel), None
+    s.walk, s.move = Walk(s.data, s.C, chosen_kernel(s)), None
     s.gaps = [_gap(s.walk)]
     pairs, s.pairs = s.pairs, []
     for i, j in pairs:

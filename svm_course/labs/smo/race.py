@@ -30,6 +30,7 @@ FINISH = 1e-6  # It has finished when no more than this share of the optimal val
 
 
 def _given_pairs(walk: Walk, pairs: np.ndarray) -> Callable[[], Any]:
+    """A function that takes the next `STRIDE` steps on these pairs. Every rule gives one."""
     upcoming, residual = cycle(pairs.tolist()), walk.residual
 
     def stride() -> None:
@@ -73,6 +74,12 @@ RULES = {
     "most violating": _most_violating,
     "largest gain": _largest_gain,
 }
+LOOKS = (
+    {"color": "muted", "dash": "dotted"},
+    {"color": "class2", "dash": "dashdot"},
+    {"color": "class3", "dash": "dashed"},
+    {"color": "accent", "dash": "solid"},
+)
 
 
 class Run(NamedTuple):
@@ -137,9 +144,7 @@ def selection_race(X: Any = None, y: Any = None) -> Lab:
             "C": log_slider("C", 1, 0.01, 1000),
             "gamma": gamma_slider(start, 1, 0.1, 100),
         },
-        presets={}
-        if own
-        else {
+        presets={
             "Few support vectors": {"data": data(datasets.blobs(100)), "C": 10, "gamma": 0.1},
             "Every point matters": {"gamma": 30, "C": 10},
             "Large C": {"data": data(datasets.overlap(100)), "C": 1000},
@@ -149,20 +154,9 @@ def selection_race(X: Any = None, y: Any = None) -> Lab:
 
 
 def _race_panel(runs: dict[str, Run], step: int) -> Panel:
-    looks = zip(
-        ("muted", "class2", "class3", "accent"),
-        ("dotted", "dashdot", "dashed", "solid"),
-        strict=True,
-    )
     lines = [
-        draw.curve(
-            STRIDE * np.arange(1, len(run.betas)),
-            run.shortfall[1:],
-            color=color,
-            dash=dash,
-            label=rule,
-        )
-        for (rule, run), (color, dash) in zip(runs.items(), looks, strict=True)
+        draw.curve(STRIDE * np.arange(1, len(run.betas)), run.shortfall[1:], label=rule, **look)
+        for (rule, run), look in zip(runs.items(), LOOKS, strict=True)
     ]
     return Panel(
         draw.vline(step, dash="solid", width=1),

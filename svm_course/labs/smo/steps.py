@@ -32,6 +32,7 @@ class Walk:
 
     def classifier(self, beta: np.ndarray) -> svm.Solution:
         """The classifier for this β, with the b that costs the least hinge loss."""
+        # That b has as many residuals y − Kβ below it as there are positive points.
         residual, positives = np.sort(self.y - self.gram @ beta), int((self.y > 0).sum())
         b = residual[positives - 1 : positives + 1].mean()
         return svm.candidate(self.data.X, self.data.y, abs(beta), b, C=self.C, kernel=self.kernel)

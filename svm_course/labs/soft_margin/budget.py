@@ -10,15 +10,8 @@ from svm_course import datasets
 from svm_course import drawing as draw
 from svm_course.drawing import Panel, Scene, Status
 from svm_course.drawing.classifier import describe
-from svm_course.labs.kit import (
-    Data,
-    Lab,
-    State,
-    own_points,
-    price_slider,
-    resumable,
-    slider,
-)
+from svm_course.labs.kit import Data, Lab, State, own_points, price_slider, resumable, slider
+from svm_course.labs.kit.readouts import error_count
 from svm_course.labs.kit.units import variances
 from svm_course.labs.soft_margin.slack import overlapping_penguins
 from svm_course.selection.free_slack import at_price_zero
@@ -74,8 +67,7 @@ class _Tradeoff:
 @resumable
 def budget_and_price(X: Any = None, y: Any = None) -> Lab:
     """Move the budget t or the price C. The other follows, along the exact path of every alpha."""
-    own = own_points(X, y, most=200, shape=1.1)
-    data = own or Data(datasets.overlap(20, seed=7), shape=1.1)
+    data = own_points(X, y, most=200, shape=1.1) or Data(datasets.overlap(20, seed=7), shape=1.1)
 
     def set_price(s: State, C: float) -> None:
         trade = s.remember(_Tradeoff, s.data)
@@ -101,7 +93,7 @@ def budget_and_price(X: Any = None, y: Any = None) -> Lab:
         s.controls["C"].description = "price C" + f" = {draw.number(s.price, 2)}" * (not in_range)
         sol = s.solution = trade.at(s.price)
         lo, hi = trade.prices(s.t)
-        errors, feasible = np.count_nonzero(sol.margins <= 0), s.t > trade.least - 1e-8
+        errors, feasible = error_count(sol.margins), s.t > trade.least - 1e-8
         readouts = {
             "margin": sol.margin,
             "support vectors": len(sol.support),
@@ -138,9 +130,7 @@ def budget_and_price(X: Any = None, y: Any = None) -> Lab:
             "data": lambda s: follow_price(s, s.C),
             "knob": lambda s: follow_price(s, s.knob[0]),
         },
-        presets={}
-        if own
-        else {
+        presets={
             "Many C, one t": {"C": 0.33},
             "The least budget": {"C": 40},
             "Too small a budget": {"t": 4},
@@ -175,14 +165,10 @@ def _budget_panel(trade: _Tradeoff, t: float, knob: Any, prices: Any) -> Panel:
         stretch = draw.curve(
             np.clip(prices, low, high), [t, t], color="accent", width=7, opacity=0.5
         )
+    middle = math.sqrt(low * high), 0.3 * trade.least
     infeasible = [
         draw.band((low / 10, high * 10), 0, trade.least, color="bad", opacity=0.1),
-        draw.Text(
-            (math.sqrt(low * high), 0.3 * trade.least),
-            "infeasible budgets",
-            color="bad",
-            halo=False,
-        ),
+        draw.Text(middle, "infeasible budgets", color="bad", halo=False),
     ]
     return Panel(
         infeasible if trade.least else None,

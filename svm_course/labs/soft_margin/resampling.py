@@ -9,6 +9,7 @@ import numpy as np
 import svm_course as svm
 from svm_course import drawing as draw
 from svm_course.drawing import Panel, Scene
+from svm_course.drawing.classifier import SIDES
 from svm_course.labs.kit import Lab, State, button, choice, log_slider
 
 
@@ -34,7 +35,8 @@ class _Clouds(NamedTuple):
 
 CLOUDS = {"stretched": _Clouds((1.5, 0.4), (1.3, 0.6)), "round": _Clouds((0.9, 0.6), (0.9, 0.9))}
 POWERS = np.linspace(-3, 2, 21)
-PRICES = np.array([float(f"{10**power:.2g}") for power in POWERS])  # as the slider reads them
+# The prices have two digits, as the slider shows them.
+PRICES = np.array([float(f"{10**power:.2g}") for power in POWERS])
 # How many training sets are fitted before each picture. The first batch is small, to show soon.
 BATCHES = (2, 4, 4, 4, 4, 4, 4, 4)
 
@@ -100,7 +102,7 @@ def _many_machines(clouds: _Clouds, refits: np.ndarray, C: float, progress: floa
 def _boundaries_panel(clouds: _Clouds, w: np.ndarray, b: np.ndarray) -> Panel:
     ellipses = [
         draw.Fill(side * np.array(clouds.mean) + draw.circle((0, 0), r) * clouds.spread, color=hue)
-        for side, hue in ((-1, "negative"), (1, "positive"))
+        for side, hue in SIDES
         for r in (1, 2)
     ]
     return Panel(

@@ -7,8 +7,9 @@ import numpy as np
 import svm_course as svm
 from svm_course import datasets
 from svm_course import drawing as draw
-from svm_course.drawing import Panel, Scene, Status
+from svm_course.drawing import Panel, Scene
 from svm_course.labs.kit import Data, Lab, State, own_points, price_slider, resumable
+from svm_course.labs.kit.readouts import error_light
 
 NO_BOUNDARY = "Here w = 0: every point gets the same score, and there is no boundary."
 
@@ -19,11 +20,10 @@ def slack_regimes(X: Any = None, y: Any = None) -> Lab:
 
     def view(s: State) -> Scene:
         sol = s.fit(C=s.C)
-        errors = np.count_nonzero(sol.margins <= 0)
         readouts = {
             "margin": sol.margin,
             "total slack": float(sol.slack.sum()),
-            "errors": Status(errors == 0, errors),
+            "errors": error_light(sol.margins),
         }
         points = s.data.points(hover=draw.point_facts(sol))
         return Scene(
@@ -45,7 +45,7 @@ def slack_regimes(X: Any = None, y: Any = None) -> Lab:
     own = own_points(X, y, most=500, shape=1.45)
     data = own or Data(datasets.overlap(20), shape=1.45)
     controls = {"C": price_slider(data, 1, 0.01, 100)}
-    return Lab("Slack", view, controls=controls, data=data, presets={} if own else presets)
+    return Lab("Slack", view, controls=controls, data=data, presets=presets)
 
 
 def overlapping_penguins(shape: float) -> Data:

@@ -9,6 +9,7 @@ import numpy as np
 import svm_course as svm
 from svm_course import drawing as draw
 from svm_course.drawing import Panel, Scene, Status
+from svm_course.drawing.classifier import SIDES, tinted_line
 from svm_course.labs.kit import (
     Click,
     Data,
@@ -25,7 +26,6 @@ from svm_course.theory.shattering import Labeling, Shattering
 
 MOST_POINTS = 6
 BOARD = 1.3  # The board of labelings is this wide, and 1 high.
-SIGNS = (-1, 1)
 
 
 @resumable
@@ -61,15 +61,10 @@ def shattering_game(X: Any = None, y: Any = None) -> Lab:
         _game,
         data=own or points([(-1.8, -1.0), (1.9, -0.6), (0.2, 1.4)]),
         state={"chosen": chosen},
-        controls={
-            "margin": margin,
-            "intercept": toggle("Allow an intercept b", True),
-        },
+        controls={"margin": margin, "intercept": toggle("Allow an intercept b", True)},
         on_change=dict.fromkeys(["data", "intercept"], show_hardest),
         on_click={"board": choose},
-        presets={}
-        if own
-        else {
+        presets={
             "Three in a row": {"data": points([(-2, -1), (0, 0), (2, 1)])},
             "Square": {"data": corners(4, 45)},
             "One inside": {"data": corners(3, 90).added((0, 0))},
@@ -91,14 +86,15 @@ def _game(s: State) -> Scene:
     X = s.data.X
     if len(X) > MOST_POINTS:
         raise NoAnswer(f"The board has room for {MOST_POINTS} points. Delete some.")
-    s.result = result = Shattering(_labelings(X.tobytes(), s.intercept), s.margin)
+    result = Shattering(_labelings(X.tobytes(), s.intercept), s.margin)
     if s.intercept:
         ball = svm.fit_ball(X)
         center, radius = ball.center, ball.radius
     else:
         center, radius = np.zeros(2), float(np.hypot(*X.T).max())
     margins = np.array([labeling.margin for labeling in result.labelings])
-    hardest = int(np.argmax(margins <= margins.min() * (1 + 1e-9)))  # the first of any that tie
+    # Of labelings that tie, take the first, so that rounding does not choose among them.
+    hardest = int(np.argmax(margins <= margins.min() * (1 + 1e-9)))
     chosen = hardest if s.chosen is None else s.chosen
     name = "The hardest labeling" if chosen == hardest else "This labeling"
     readouts = {
@@ -121,11 +117,7 @@ def _close_up(s: State, labeling: Labeling, name: str, ball: np.ndarray) -> Pane
     X, w, b = s.data.X, labeling.w, labeling.b
     marks: list[Any] = []
     if w is not None and b is not None:
-        marks += [
-            draw.half_plane(w, b, color="positive", opacity=0.1),
-            draw.half_plane(-w, -b, color="negative", opacity=0.1),
-            draw.hyperplane(w, b, label="best line"),
-        ]
+        marks += tinted_line(w, b, label="best line")
     if s.margin:
         disks = [draw.circle(x, s.margin) for x in X]
         marks.append(draw.Line(ball, color="muted", dash="dotted", label="ball of radius R"))
@@ -144,7 +136,7 @@ def _close_up(s: State, labeling: Labeling, name: str, ball: np.ndarray) -> Pane
 
 def _by_sign(data: Data, xy: np.ndarray, signs: np.ndarray, **style: Any) -> list[draw.Points]:
     """Labeled points, under the caller's names for the two classes if there are any."""
-    classes = data.classes if len(data.classes) == 2 else np.array(SIGNS)
+    classes = data.classes if len(data.classes) == 2 else np.array([-1, 1])
     return draw.by_class(xy, classes[(signs > 0).astype(int)], classes, **style)
 
 
@@ -156,7 +148,7 @@ def _proof(X: np.ndarray, labeling: Labeling, intercept: bool) -> list[Any]:
     if not intercept:  # A line through the origin also splits the points' mirror images.
         marks.append(draw.rings(-X, shape="diamond", color="muted", label="mirror image"))
         X, y, weights = np.vstack([X, -X]), np.r_[y, -y], np.tile(weights, 2)
-    for sign, color in zip(SIGNS, ("negative", "positive"), strict=True):
+    for sign, color in SIDES:
         used = (y == sign) & (weights > 0)
         ends.append(weights[used] @ X[used])
         marks.append(draw.segments(X[used], ends[-1], color=color, width=1.5, dash="dashed"))

@@ -82,6 +82,7 @@ def price_of_capacity(X: Any = None, y: Any = None) -> Lab:
             "Plenty of points": {"n": 3000},
             "Nothing to learn": {"coins": True, "degree": 8},
         },
+        keep_presets=True,
         hint="The slider picks the degree that is drawn. The star is the one the bound picks.",
     )
 

@@ -1,5 +1,6 @@
 import gc
 import sys
+import time
 import weakref
 
 import ipywidgets as widgets
@@ -79,6 +80,20 @@ def test_a_slider_ignores_the_browsers_rounding_but_not_a_move():
         assert control.value == 6.8
     control.set_state({"value": 2})
     assert control.value == 2
+
+
+def test_a_late_echo_does_not_set_an_animated_slider_back(monkeypatch):
+    control = slider("b", 0, -2, 2)
+    for value in (0.1, 0.2, 0.3, 0.4):
+        control.value = value
+        control.send_state("value")
+    control.set_state({"value": 0.2})
+    assert control.value == 0.4
+
+    later = time.monotonic() + 5
+    monkeypatch.setattr(time, "monotonic", lambda: later)
+    control.set_state({"value": 0.3})
+    assert control.value == 0.3
 
 
 def test_between_two_presets_the_browser_never_hears_the_starting_value(monkeypatch):
