@@ -1,9 +1,7 @@
 """Give a student a copy of the lessons. Nothing here ever replaces a file."""
 
-import os
 import sqlite3
 import sys
-import uuid
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -11,34 +9,7 @@ from nbformat import NotebookNode
 from nbformat.sign import NotebookNotary
 
 from svm_course.cli import lessons
-
-
-def create(path: Path, content: bytes) -> bool:
-    """Write a new file, whole or not at all. Return False if the name is taken."""
-    if os.path.lexists(path):
-        return False
-    draft = path.with_name(f".{uuid.uuid4().hex}.part")
-    try:
-        draft.write_bytes(content)
-        _publish(draft, path)
-    except FileExistsError:
-        return False
-    except OSError as error:  # The user knows the file by its own name, and not by its draft's.
-        reason = error.strerror if path.parent.is_dir() else f"There is no folder {path.parent}"
-        raise OSError(error.errno, reason, str(path)) from error
-    finally:
-        with suppress(OSError):
-            draft.unlink()
-    return True
-
-
-def _publish(draft: Path, path: Path) -> None:
-    """Unlike a rename, a link fails if someone else has just taken the name."""
-    try:
-        os.link(draft, path)
-    except OSError:  # USB sticks and some network drives have no links: claim the name first
-        path.touch(exist_ok=False)
-        draft.replace(path)
+from svm_course.cli.files import create
 
 
 def copy_lessons(folder: Path) -> list[Path]:

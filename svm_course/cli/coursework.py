@@ -14,14 +14,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from svm_course.cli.files import typed_path
+
 if TYPE_CHECKING:
     from svm_course.practice.authoring import Family
 
 T = TypeVar("T")
-
-
-def _path(text: str) -> Path:
-    return Path(text).expanduser()
 
 
 def _between(kind: type, low: float, high: float) -> Callable[[str], Any]:
@@ -41,16 +39,11 @@ def add_commands(commands: Any, lessons_folder: Path) -> None:
     handout = commands.add_parser("handout", help="make a lesson into a page to print")
     for command, title in ((assign, "Homework"), (exam, "Exam")):
         add = command.add_argument
-        add("folder", type=_path, metavar="DIR", help="where to put the files")
+        add("folder", type=typed_path, metavar="DIR", help="where to put the files")
         add("--lessons", type=int, nargs="+", default=[], metavar="N", help="lessons to draw on")
         add("--kinds", nargs="+", default=[], metavar="NAME", help="problem families to include")
         add("--families", nargs="+", default=[], metavar="FILE", help="modules with your families")
-        add(
-            "--problems",
-            type=_between(int, 0, 99),
-            metavar="N",
-            help="take just N from the lessons",
-        )
+        add("--problems", type=_between(int, 0, 99), metavar="N", help="just N from the lessons")
         add("--points", type=_between(float, 0.5, 1000), default=10, help="for each problem")
         add("--title", default=title)
     add = exam.add_argument
@@ -59,21 +52,21 @@ def add_commands(commands: Any, lessons_folder: Path) -> None:
     add("--paper", choices=["a4", "letter"], default="a4", help="of the LaTeX source")
     add("--seed", type=int, help="to make the same exam again; keep it secret")
     add = grade.add_argument
-    add("folder", type=_path, metavar="DIR", help="the folder that holds key.json")
-    add("submissions", type=_path, nargs="+", metavar="SUBMISSIONS", help="folders, zips or files")
-    add("--csv", type=_path, metavar="FILE", help="a new file (default: DIR/grades.csv)")
-    add("--roster", type=_path, metavar="FILE", help="a CSV file with a column of IDs")
+    add("folder", type=typed_path, metavar="DIR", help="the folder that holds key.json")
+    add("submissions", type=typed_path, nargs="+", metavar="SUBMISSIONS", help="folders or zips")
+    add("--csv", type=typed_path, metavar="FILE", help="a new file (default: DIR/grades.csv)")
+    add("--roster", type=typed_path, metavar="FILE", help="a CSV file with a column of IDs")
     add = handout.add_argument
     add("lesson", metavar="N", help="a lesson's number, or a notebook")
-    add("--folder", type=_path, default=lessons_folder, help="your lessons (default: %(default)s)")
-    add("--output", type=_path, metavar="FILE", help="a new .html file")
+    add("--folder", type=typed_path, default=lessons_folder, help="default: %(default)s")
+    add("--output", type=typed_path, metavar="FILE", help="a new .html file")
     for command, run in ((assign, _assign), (grade, _grade), (exam, _exam), (handout, _handout)):
         command.set_defaults(run=run)
 
 
 @contextmanager
 def _blaming(modules: list[str]) -> Iterator[None]:
-    """Report an error in the lecturer's own module by its line."""
+    """Turn an error in one of the lecturer's own modules into a message with its file and line."""
     try:
         yield
     except Exception as error:
@@ -92,7 +85,7 @@ def _own_families(modules: list[str]) -> list["Family"]:
 
     before = catalog.kinds()
     for module in modules:
-        path = _path(module)
+        path = typed_path(module)
         if path.suffix == ".py" and not path.is_file():
             raise ValueError(f"There is no file {path}.")
         sys.path.insert(0, str(path.parent.resolve()))

@@ -7,11 +7,11 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
-from svm_course.cli import copying, lessons
+from svm_course.cli import copying, files, lessons
 
 PREFIX = "lecture_"
 
-# A fragment appears at the next key press. With no type, that press would seem to do nothing.
+# The slide type for each of a lesson's tags. A fragment joins its slide at the next key press.
 _SLIDE_TYPES = {"slide": "slide", "continue": "fragment", "setup": "skip"}
 
 HOW_TO_START = "Press Alt+P (Option+P on a Mac) to run this lecture and present it."
@@ -51,12 +51,10 @@ def cut(lesson: NotebookNode) -> NotebookNode:
 def cut_path(folder: Path, lesson: int | str) -> Path:
     """Where the cut of a lesson belongs. Naming a cut itself means that cut."""
     source = lessons.find(folder, lesson)
-    is_cut = source.name.startswith(PREFIX) and "cover" in _cell_ids(source)
+    is_cut = source.name.startswith(PREFIX) and any(
+        cell.get("id") == "cover" for cell in lessons.read(source).cells
+    )
     return source if is_cut else source.with_name(PREFIX + source.name)
-
-
-def _cell_ids(path: Path) -> list[str]:
-    return [cell.get("id") for cell in lessons.read(path).cells]
 
 
 def write_cut(path: Path) -> bool:
@@ -74,4 +72,4 @@ def write_cut(path: Path) -> bool:
         )
     if copying.is_trusted(lesson):
         copying.trust([notebook])
-    return copying.create(path, nbformat.writes(notebook).encode())
+    return files.create(path, nbformat.writes(notebook).encode())

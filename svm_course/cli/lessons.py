@@ -8,15 +8,16 @@ from nbformat import NotebookNode
 
 from svm_course.exercises.kit.feedback import RECORD_KEY, Status
 
+KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+
 _CHECK = re.compile(r"^[^#\n]*?\bexercises\.(\w+)\.check\(", re.MULTILINE)
 
 
 def lessons_folder() -> Path:
     """The wheel holds the notebooks inside the package; a checkout holds them beside it."""
     package = Path(__file__).resolve().parents[1]
-    return (
-        package / "notebooks" if (package / "notebooks").is_dir() else package.parent / "notebooks"
-    )
+    inside = package / "notebooks"
+    return inside if inside.is_dir() else package.parent / "notebooks"
 
 
 def lesson_paths() -> list[Path]:
@@ -73,10 +74,12 @@ def checked_exercises(notebook: NotebookNode) -> set[str]:
     return {name for cell in code_cells(notebook) for name in _CHECK.findall(cell.source)}
 
 
+def verdict_records(saved: list[NotebookNode]) -> list[dict[str, str]]:
+    """What each verdict among these saved outputs says about its exercise."""
+    about = (output.get("metadata", {}).get("text/markdown", {}) for output in saved)
+    return [metadata[RECORD_KEY] for metadata in about if metadata.get(RECORD_KEY)]
+
+
 def saved_verdicts(notebook: NotebookNode) -> list[tuple[str, Status]]:
     """The exercise and status of each verdict among the saved outputs."""
-    records = (
-        output.get("metadata", {}).get("text/markdown", {}).get(RECORD_KEY)
-        for output in outputs(notebook)
-    )
-    return [(record["exercise"], Status(record["status"])) for record in records if record]
+    return [(r["exercise"], Status(r["status"])) for r in verdict_records(outputs(notebook))]

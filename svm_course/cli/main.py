@@ -3,23 +3,18 @@
 import argparse
 import glob
 import io
-import os
 import sys
 from pathlib import Path
 
 from svm_course.cli import copying, coursework, lecture, lessons, progress
+from svm_course.cli.files import create, typed_path
 from svm_course.cli.launch import launch
 
 DEFAULT_FOLDER = Path("my-lessons")
 
 
-def _folder(text: str) -> Path:
-    """Windows shells leave ~ as it is. As in other shells, a ~ that names nobody stays a ~."""
-    return Path(os.path.expanduser(text))
-
-
 def _matches(pattern: Path) -> list[Path]:
-    """Windows shells leave * as it is, too."""
+    """The paths that a pattern names, since Windows shells leave * as it is."""
     found = [] if pattern.exists() else sorted(map(Path, glob.glob(str(pattern))))
     return found or [pattern]
 
@@ -31,7 +26,7 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True)
     opener = commands.add_parser("open", help="copy the lessons and open the first (the default)")
     copier = commands.add_parser("copy", help="only copy the lessons; no file is ever replaced")
-    copier.add_argument("folder", type=_folder, metavar="DIR")
+    copier.add_argument("folder", type=typed_path, metavar="DIR")
     presenter = commands.add_parser("lecture", help="open the lecture cut of a lesson")
     presenter.add_argument(
         "lesson", help="a lesson's number, or the name of your own notebook in the lessons folder"
@@ -39,7 +34,7 @@ def _parser() -> argparse.ArgumentParser:
     for command in (opener, presenter):
         command.epilog = "Other options, such as --no-browser or --port=8890, go to JupyterLab."
         command.add_argument(
-            "--folder", type=_folder, default=DEFAULT_FOLDER, help="default: %(default)s"
+            "--folder", type=typed_path, default=DEFAULT_FOLDER, help="default: %(default)s"
         )
     reporter = commands.add_parser(
         "progress",
@@ -47,9 +42,9 @@ def _parser() -> argparse.ArgumentParser:
         description="Print a table for one folder, or CSV for several. " + progress.CAVEAT,
     )
     reporter.add_argument(
-        "folders", nargs="*", type=_folder, default=[DEFAULT_FOLDER], metavar="DIR"
+        "folders", nargs="*", type=typed_path, default=[DEFAULT_FOLDER], metavar="DIR"
     )
-    reporter.add_argument("--csv", type=_folder, metavar="FILE", help="write CSV to a new file")
+    reporter.add_argument("--csv", type=typed_path, metavar="FILE", help="write CSV to a new file")
     coursework.add_commands(commands, DEFAULT_FOLDER)
     return parser
 
@@ -83,7 +78,7 @@ def _report(folders: list[Path], csv_file: Path | None) -> None:
     rows = progress.read_folders(folders)
     if csv_file:
         # Excel needs the byte-order mark to read accents.
-        if not copying.create(csv_file, progress.as_csv(rows).encode("utf-8-sig", "replace")):
+        if not create(csv_file, progress.as_csv(rows).encode("utf-8-sig", "replace")):
             raise ValueError(f"{csv_file} exists already. Choose another name.")
     elif len(folders) > 1:
         sys.stdout.buffer.write(progress.as_csv(rows).encode("utf-8", "replace"))

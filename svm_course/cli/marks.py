@@ -8,12 +8,12 @@ from nbformat import NotebookNode
 
 from svm_course.cli import lessons
 from svm_course.exercises.kit import naming
-from svm_course.exercises.kit.feedback import RECORD_KEY, Status
+from svm_course.exercises.kit.feedback import Status
 from svm_course.exercises.kit.passes import Key
 
 Marks = dict[Key, Status]
 
-# A pattern, since the cell in which a student is writing an answer may not be valid Python.
+# Checks are found by a pattern, since a cell with an unfinished answer may not be valid Python.
 _CHECK = re.compile(r"(?<![\w.])(\w+(?:\.\w+)*)\.check\(")
 _MAKES_AN_EXERCISE = re.compile(r"\b(ByHand|Concept|code)\(")
 
@@ -40,13 +40,12 @@ def _marks(notebook: NotebookNode, passed: set[Key]) -> Iterator[tuple[Key, Stat
                 yield key, Status.PASSED
             elif certain:
                 yield key, Status.NOT_ATTEMPTED
-        for output in cell.outputs:
-            if record := output.get("metadata", {}).get("text/markdown", {}).get(RECORD_KEY):
-                yield _owner(record, list(checked)), Status(record["status"])
+        for record in lessons.verdict_records(cell.outputs):
+            yield _owner(record, list(checked)), Status(record["status"])
 
 
 def _same(written: Key, recorded: Key) -> bool:
-    """A notebook may import an exercise from the package that holds its module."""
+    """Whether the keys are one exercise's. The notebook may name only its module's package."""
     return written[0] == recorded[0] and f"{recorded[1]}.".startswith(f"{written[1]}.")
 
 

@@ -114,4 +114,5 @@ def _counts(row: Row) -> list[object]:
 
 
 def as_text(name: str) -> str:
+    """The name, behind an apostrophe if a spreadsheet would take it for anything but text."""
     return f"'{name}" if _NOT_TEXT.fullmatch(name) else name

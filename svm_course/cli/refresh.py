@@ -8,11 +8,12 @@ from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 from traitlets.config import Config
 
 import svm_course
+from svm_course.cli.kernels import OwnPython
 from svm_course.cli.lessons import code_cells, lesson_paths, read, tags
 from svm_course.cli.tidy import tidy
 from svm_course.exercises.kit.naming import fingerprint
@@ -31,15 +32,17 @@ def prepare_kernels() -> None:
 
 
 def execute(notebook: NotebookNode, folder: Path) -> None:
-    """Run the notebook in place, in a kernel whose messages no other account can read."""
-    NotebookClient(
+    """Run the notebook in place, on this Python, in a kernel that no other account can hear."""
+    client = NotebookClient(
         notebook,
         kernel_name="python3",
         timeout=300,
         store_widget_state=False,
         resources={"metadata": {"path": folder}},
         config=Config({"KernelManager": {"transport_encryption": "auto"}}),
-    ).execute()
+    )
+    client.create_kernel_manager().kernel_spec_manager = OwnPython()
+    client.execute()
 
 
 def refresh(path: Path, retime: bool = False) -> None:
@@ -80,13 +83,7 @@ def main(argv: list[str] | None = None) -> int:
         start = time.perf_counter()
         try:
             refresh(path, arguments.retime)
-        except (
-            CellExecutionError,
-            CellTimeoutError,
-            DeadKernelError,
-            OSError,
-            ValueError,
-        ) as error:
+        except (CellExecutionError, DeadKernelError, OSError, ValueError) as error:
             failures += 1
             print(f"{path.name} failed and is unchanged.\n{error}", file=sys.stderr)
         else:

@@ -5,17 +5,17 @@ from collections import Counter
 
 from nbformat import NotebookNode, from_dict
 
-from svm_course.cli.lessons import code_cells
+from svm_course.cli.lessons import KERNEL, code_cells
 from svm_course.exercises.kit.naming import fingerprint
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 _NOTEBOOK_METADATA = {
-    "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
+    "kernelspec": KERNEL,
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
 _CELL_METADATA = {"alt", "jupyter", "tags", "timed_code"}
-# tqdm's text, with a total and without: "3/10 [00:01<00:02, ...]" and "3it [00:01, ...]".
+# A progress bar of tqdm ends in "3/10 [00:01<00:02, ...]" or, with no total, "3it [00:01, ...]".
 _BAR = re.compile(r"\d+(/\d+|\w*) \[\d\d:\d\d[<,][^]]*\]\s*$")
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from svm_course.cli import copying, lessons
+from svm_course.cli import copying, files, lessons
 
 
 @pytest.fixture(params=["links", "no links"])
@@ -36,7 +36,7 @@ def test_a_students_file_is_neither_replaced_nor_trusted(course, write_notebook)
 def test_of_two_writers_that_both_saw_no_file_one_wins(tmp_path, file_system, monkeypatch):
     monkeypatch.setattr(os.path, "lexists", lambda path: False)
     with ThreadPoolExecutor() as pool:
-        won = list(pool.map(lambda i: copying.create(tmp_path / "a", bytes([i]) * 9999), range(8)))
+        won = list(pool.map(lambda i: files.create(tmp_path / "a", bytes([i]) * 9999), range(8)))
     assert won.count(True) == 1
     assert (tmp_path / "a").read_bytes() == bytes([won.index(True)]) * 9999
 
@@ -48,5 +48,5 @@ def test_a_full_disk_leaves_no_half_written_file(tmp_path, monkeypatch):
 
     monkeypatch.setattr(Path, "write_bytes", write_half)
     with pytest.raises(OSError, match="No space"):
-        copying.create(tmp_path / "a", b"half and half")
+        files.create(tmp_path / "a", b"half and half")
     assert list(tmp_path.iterdir()) == []

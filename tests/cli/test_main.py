@@ -68,6 +68,8 @@ def test_lecture_goes_on_when_the_trust_database_is_locked(jupyter, monkeypatch,
 def test_a_tilde_that_names_nobody_is_part_of_the_name(course):
     main(["copy", "~lessons"])
     assert Path("~lessons/00_start.ipynb").is_file()
+    main(["handout", "1", "--folder", "~lessons", "--output", "~page.html"])
+    assert Path("~page.html").is_file()
 
 
 def test_a_terminal_may_lack_the_letters_of_a_name(jupyter, monkeypatch):

@@ -1,3 +1,4 @@
+import json
 import re
 import subprocess
 import sys
@@ -118,6 +119,16 @@ def test_timings_are_measured_again_when_the_code_changes(tmp_path, write_notebo
     path.write_text(path.read_text().replace("n = 1", "n = 2"))
     refresh(path)
     assert nbformat.read(path, as_version=4).cells[1].outputs != before.cells[1].outputs
+
+
+def test_a_lesson_runs_on_this_python_whatever_else_is_called_python3(
+    tmp_path, write_notebook, monkeypatch
+):
+    (other := tmp_path / "kernels" / "python3").mkdir(parents=True)
+    (other / "kernel.json").write_text(json.dumps({"argv": ["/no/python"], "display_name": "No"}))
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
+    refresh(path := write_notebook(tmp_path / "a.ipynb", "import sys\nprint(sys.executable)"))
+    assert lessons.outputs(lessons.read(path))[0].text.strip() == sys.executable
 
 
 def test_a_failing_lesson_is_left_as_it_was_and_the_next_still_runs(

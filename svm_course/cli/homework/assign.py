@@ -7,8 +7,9 @@ from pathlib import Path
 import nbformat
 from nbformat import v4
 
+from svm_course.cli.files import refuse_taken, write_new
 from svm_course.cli.homework import key as keys
-from svm_course.cli.paper.files import refuse_taken, write_new
+from svm_course.cli.lessons import KERNEL
 from svm_course.practice.authoring import Family
 from svm_course.practice.homework import pack
 from svm_course.practice.question import template
@@ -63,8 +64,7 @@ def notebook(key: keys.Key) -> nbformat.NotebookNode:
     )
     for cell in cells:
         cell.metadata["deletable"] = False
-    kernel = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
-    return v4.new_notebook(cells=cells, metadata={"kernelspec": kernel})
+    return v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
 
 
 def assign(folder: Path, families: list[Family], title: str, points: float) -> None:

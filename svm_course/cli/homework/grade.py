@@ -7,12 +7,12 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from svm_course.cli.files import free_name, refuse_taken, write_new
 from svm_course.cli.homework import downloads, students, submission
 from svm_course.cli.homework import key as keys
 from svm_course.cli.homework.feedback import feedback
 from svm_course.cli.homework.students import Student
 from svm_course.cli.homework.submission import Submission
-from svm_course.cli.paper.files import free_name, refuse_taken, write_new
 from svm_course.cli.progress import as_text
 from svm_course.practice.homework import version_for
 

@@ -9,8 +9,8 @@ from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from svm_course.cli.files import refuse_taken, write_new
 from svm_course.cli.paper import latex, page
-from svm_course.cli.paper.files import refuse_taken, write_new
 from svm_course.practice import catalog
 from svm_course.practice.authoring import Family
 from svm_course.practice.homework import flatten

@@ -10,8 +10,8 @@ from urllib.parse import unquote
 from nbformat import NotebookNode
 
 from svm_course.cli import lessons
+from svm_course.cli.files import free_name, refuse_taken, write_new
 from svm_course.cli.paper import page
-from svm_course.cli.paper.files import free_name, refuse_taken, write_new
 from svm_course.cli.tidy import lasting_outputs
 
 _TERMINAL_COLOR = re.compile(r"\x1b\[[\d;]*m")
@@ -68,10 +68,8 @@ def _output(output: NotebookNode) -> str:
             width = f' width="{0.8 * float(about["width"]):.0f}"' if "width" in about else ""
             alt = escape(about.get("alt", ""))
             return f'<img alt="{alt}"{width} src="data:{kind};base64,{escape(data[kind])}">'
-    if "image/svg+xml" in data:
-        return (
-            f'<img alt="" src="{page.data_url("image/svg+xml", data["image/svg+xml"].encode())}">'
-        )
+    if svg := data.get("image/svg+xml"):
+        return f'<img alt="" src="{page.data_url("image/svg+xml", svg.encode())}">'
     if text := data.get("text/markdown") or data.get("text/latex"):
         # What a check says to a blank answer is for the screen, and so are the hints.
         is_blank = data.get("text/plain", "").startswith("Not attempted.")

@@ -23,6 +23,8 @@ _AROUND = {
     "blockquote": ("\\begin{quote}\n", "\\end{quote}\n\n"),
     "thead": ("", "\\hline\n"),
 }
+# These environments start a displayed formula by themselves.
+_DISPLAYS = (r"\begin{align}", r"\begin{align*}", r"\begin{equation", r"\begin{gather")
 
 
 def escape(text: str) -> str:
@@ -51,9 +53,7 @@ def _node(node: SyntaxTreeNode) -> str:
 
 
 def _formula(latex: str, displayed: bool) -> str:
-    if latex.startswith(
-        (r"\begin{align}", r"\begin{align*}", r"\begin{equation", r"\begin{gather")
-    ):
+    if latex.startswith(_DISPLAYS):
         return latex
     return rf"\[ {latex} \]" if displayed else f"${latex}$"
 

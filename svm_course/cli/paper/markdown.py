@@ -1,4 +1,4 @@
-"""Parse Markdown with formulas as Jupyter does: set the formulas aside first, and then put back."""
+"""Parse Markdown as Jupyter does: set its formulas aside first, and put them back at the end."""
 
 import re
 from collections.abc import Callable

@@ -38,7 +38,7 @@ _POLICY = (
     f"script-src 'sha256-{_DIGEST}'"
 )
 
-# A browser turns a letter into its italic form by itself, so those are needed but never seen here.
+# A browser sets a formula's letters in their italic forms, which the MathML itself does not hold.
 _ITALICS = [0x210E, *range(0x1D434, 0x1D468), *range(0x1D6E2, 0x1D71C)]
 _USUAL = frozenset([*range(32, 127), *range(0x391, 0x3CA), *map(ord, "−‖∑√⋅×±≤≥⊤ℓ"), *_ITALICS])
 
@@ -96,10 +96,10 @@ def _style(characters: frozenset[int]) -> str:
     return f"@font-face {{ font-family: Formulas; src: url({source}); }}\n{rules}"
 
 
-def document(title: str, body: str, footer: str = "") -> str:
-    """The whole page. `footer` stands beside each page's number, so that sheets can be sorted."""
+def document(title: str, body: str) -> str:
+    """The whole page. The title stands beside each page's number, so that sheets can be sorted."""
     used = set(map(ord, set("".join(re.findall(r"(?s)<math.*?</math>", body)))))
-    quoted = "".join(f"\\{ord(c):06x}" for c in footer or title)
+    quoted = "".join(f"\\{ord(c):06x}" for c in title)
     return f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">

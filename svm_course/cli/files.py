@@ -1,11 +1,44 @@
-"""Write what the commands make, and never over a file that exists."""
+"""Write what the commands make, whole or not at all, and never over a file that exists."""
 
 import itertools
 import os
+import uuid
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
-from svm_course.cli.copying import create
+
+def typed_path(text: str) -> Path:
+    """Windows shells leave ~ as it is. As in other shells, a ~ that names nobody stays a ~."""
+    return Path(os.path.expanduser(text))
+
+
+def create(path: Path, content: bytes) -> bool:
+    """Write a new file, whole or not at all. Return False if the name is taken."""
+    if os.path.lexists(path):
+        return False
+    draft = path.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        draft.write_bytes(content)
+        _publish(draft, path)
+    except FileExistsError:
+        return False
+    except OSError as error:  # The user knows the file by its own name, and not by its draft's.
+        reason = error.strerror if path.parent.is_dir() else f"There is no folder {path.parent}"
+        raise OSError(error.errno, reason, str(path)) from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+    return True
+
+
+def _publish(draft: Path, path: Path) -> None:
+    """Unlike a rename, a link fails if someone else has just taken the name."""
+    try:
+        os.link(draft, path)
+    except OSError:  # USB sticks and some network drives have no links, so claim the name first.
+        path.touch(exist_ok=False)
+        draft.replace(path)
 
 
 def refuse_taken(folder: Path, names: Iterable[str]) -> None:
