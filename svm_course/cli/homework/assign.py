@@ -17,7 +17,7 @@ from svm_course.practice.question import template
 NOTEBOOK = "homework.ipynb"
 FEW_VERSIONS = 11
 
-_INSTRUCTIONS = """\
+_INSTRUCTIONS = f"""\
 1. Type your student ID and your name below, and choose **Run > Run All Cells**. Your ID gives you \
 your own numbers, the same ones every time.
 2. Put each answer in place of the `...`, and run its cell. It says **Recorded**, but not whether \
@@ -25,8 +25,8 @@ you are right. You may change an answer and run the cell again.
 3. Save the notebook, and hand in this file with its outputs.
 
 Write fractions as `2 / 9`, or keep at least three significant digits. Each part of an answer \
-earns an equal share of the points, so leave `...` for a part that you cannot do. Add cells for \
-your own work wherever you like."""
+earns an equal share of the points, so leave `...` for a part that you cannot do. \
+{keys.COMMON_PARTS} Add cells for your own work wherever you like."""
 
 # Jupyter folds the cell that holds the pool, and Colab hides a cell that is a form with a title.
 _FOLDED = {"jupyter": {"source_hidden": True}, "cellView": "form", "editable": False}

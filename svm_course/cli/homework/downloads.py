@@ -14,6 +14,7 @@ LARGEST = 100_000_000
 """The most bytes in one student's file."""
 
 DEEPEST = 3
+"""How many zips may lie one inside another."""
 
 # What operating systems, Jupyter and the course put beside a notebook.
 _LITTER = re.compile(
@@ -36,14 +37,18 @@ def files(download: Path) -> Iterator[File]:
     """Every file, one at a time. Nothing is unpacked onto the disk."""
     if not download.exists():
         raise ValueError(f"There is no {download}. Name the folder or zip of the submissions.")
-    if not download.is_dir():
-        if download.suffix.lower() == ".zip" and not zipfile.is_zipfile(download):
-            raise ValueError(f"{download} is damaged. Download it again.")
-        if zipfile.is_zipfile(download):
+    if download.is_dir():
+        yield from _walk(download)
+    elif download.suffix.lower() == ".zip" or zipfile.is_zipfile(download):
+        try:
             yield from _members(download, "", 1)
-        else:
-            yield from _opened(download.name, 0, partial(download.open, "rb"), 0)
-        return
+        except zipfile.BadZipFile as error:
+            raise ValueError(f"{download} is damaged. Download it again.") from error
+    else:
+        yield from _opened(download.name, 0, partial(download.open, "rb"), 0)
+
+
+def _walk(download: Path) -> Iterator[File]:
     locked: list[OSError] = []
     for folder, inner, names in os.walk(download, onerror=locked.append):
         inner.sort()

@@ -15,11 +15,9 @@ def _shown(part: Any) -> str:
 
 
 def _comparison(version: dict[str, Any], given: list[Any]) -> str:
-    result, names = mark(version, given), version["parts"]
+    result, names, extra = mark(version, given), version["parts"], ""
     if len(given) != len(names):
         extra, given = f"<p>You answered: {escape(values.show(given))}</p>", [None] * len(names)
-    else:
-        extra = ""
     rows = "".join(
         f"<tr><td>{escape(name)}</td><td>{_shown(yours)}</td><td>{_shown(answer)}</td>"
         f"<td>{'✓ right' if right else 'blank' if yours is None else '✗ wrong'}</td></tr>"

@@ -50,8 +50,11 @@ def _status_and_notes(key: keys.Key, student: Student) -> tuple[str, str]:
         elif other is not graded and other.answers == graded.answers:
             notes.append(f"Also {other.file}, with the same answers.")
         elif other is not graded:
-            total = _total(points_of(key, other))
-            notes.append(f"The earlier {other.file} would get {total:g}.")
+            would_get = f"{other.file} would get {_total(points_of(key, other)):g}"
+            if other.doubts:  # Only a recorded answer has a date.
+                doubts.append(f"{would_get}, and may be the later file.")
+            else:
+                notes.append(f"The earlier {would_get}.")
     return CHECK if doubts else GRADED, " ".join(doubts + notes)
 
 
@@ -64,7 +67,7 @@ def _row(key: keys.Key, student: Student, pages: Path) -> dict[str, Any]:
         points = points_of(key, graded)
         safe = re.sub(r"[^\w@-]", "_", student.id)[:50]
         page = str(free_name(pages / f"feedback-{safe}.html"))
-        write_new(Path(page), feedback(key, graded, points, _total(points)))
+        write_new(Path(page), feedback(key, graded, points, _total(points)), private=True)
     file = graded or next(iter(student.files), Submission(""))
     return {
         "student": student.id,
@@ -83,7 +86,7 @@ def _as_csv(rows: list[dict[str, Any]]) -> str:
     def cell(value: Any) -> Any:
         if not isinstance(value, str):
             return value if value is None else f"{value:g}"
-        # A spreadsheet keeps the digits of such an ID, and a gradebook must get it unmarked.
+        # A spreadsheet leaves a short whole number as it is, so such an ID needs no apostrophe.
         return value if re.fullmatch(r"[1-9][0-9]{0,10}", value) else as_text(value)
 
     text = io.StringIO()
@@ -104,7 +107,7 @@ def grade(folder: Path, sources: list[Path], table: Path | None, roster: Path | 
         everyone = students.compare(everyone, listed)
     pages = free_name(folder / "feedback")
     rows = [_row(key, student, pages) for student in everyone]
-    write_new(table, _as_csv(rows))
+    write_new(table, _as_csv(rows), private=True)
 
     queries = [row for row in rows if row["status"] != GRADED]
     for row in queries[:MOST_SHOWN]:
@@ -113,8 +116,9 @@ def grade(folder: Path, sources: list[Path], table: Path | None, roster: Path | 
         print(f"{len(queries) - MOST_SHOWN} more like these are in the table.")
     counts = Counter(row["status"] for row in rows)
     print(
-        f"Files read: {len(files)}. Graded: {counts[GRADED]}. Graded, but to check: "
-        f"{counts[CHECK]}."
-        f" Not graded: {counts[NOT_GRADED]}." + f" Missing: {counts[MISSING]}." * bool(roster)
+        f"Files read: {len(files)}. Graded: {counts[GRADED]}. "
+        f"Graded, but to check: {counts[CHECK]}. Not graded: {counts[NOT_GRADED]}."
+        + f" Missing: {counts[MISSING]}."
+        * bool(roster)
     )
     print(f"The grades are in {table}" + f", and the feedback in {pages}" * pages.exists() + ".")

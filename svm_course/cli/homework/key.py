@@ -7,6 +7,7 @@ docs/homework.md describes the format.
 import json
 import secrets
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,8 @@ POOL, POOL_WITH_FIGURES = 100, 30
 PUBLIC = ("statement", "figure", "data", "parts", "words")
 """The entries of a version that the students' notebook holds."""
 
+COMMON_PARTS = "A part that is the same in every version counts only beside another right part."
+
 Key = dict[str, Any]
 
 
@@ -31,10 +34,17 @@ def make(title: str, families: list[Family], points: float) -> Key:
     problems = []
     for family in families:
         size = POOL_WITH_FIGURES if family(0).figure else POOL
-        versions = catalog.with_different_answers(family, size, secrets.SystemRandom())
+        pool = catalog.with_different_answers(family, size, secrets.SystemRandom())
+        versions, common = list(map(_version, pool)), _common_parts(pool)
         about = {"kind": family.name, "title": family.title, "points": points}
-        problems.append(about | {"versions": [_version(problem) for problem in versions]})
+        problems.append(about | {"versions": [v | {"common": common} for v in versions]})
     return {"version": VERSION, "code": secrets.token_hex(4), "title": title, "problems": problems}
+
+
+def _common_parts(pool: list[Problem]) -> list[str]:
+    """The parts that have one answer in all of several versions, so that anyone can copy them."""
+    answers = [set(zip(problem.parts, flatten(problem.answer), strict=True)) for problem in pool]
+    return sorted(name for name, _ in set.intersection(*answers)) if len(pool) > 1 else []
 
 
 def _version(problem: Problem) -> dict[str, Any]:
@@ -83,27 +93,28 @@ def read(folder: Path) -> Key:
 
 @dataclass(frozen=True)
 class Mark:
-    """Which parts of an answer are right, and the diagnosis if it is a known mistake."""
+    """Which parts of an answer are right, its share of the points, and any known mistake in it."""
 
     right: list[bool]
-    diagnosis: str = ""
-
-    @property
-    def share(self) -> float:
-        return sum(self.right) / len(self.right)
+    share: float
+    diagnosis: str
 
 
 def mark(version: dict[str, Any], given: list[Any]) -> Mark:
     """Compare an answer with the key's, part by part."""
     if len(given) != (count := len(version["parts"])):
-        return Mark([False] * count, f"The answer has {count} parts, and you gave {len(given)}.")
+        return Mark([False] * count, 0, f"The answer has {count} parts, and you gave {len(given)}.")
 
     def matches(target: dict[str, Any]) -> list[bool]:
         return list(map(_near, given, target["answer"], target["allowed"]))
 
     right = matches(version)
     known = (mistake["diagnosis"] for mistake in version["mistakes"] if all(matches(mistake)))
-    return Mark(right, "" if all(right) else next(known, ""))
+    diagnosis = "" if all(right) else next(known, "")
+    right_parts = set(compress(version["parts"], right))
+    if right_parts and not all(right) and right_parts <= set(version.get("common", ())):
+        return Mark(right, 0, f"{diagnosis} {COMMON_PARTS}".strip())
+    return Mark(right, sum(right) / count, diagnosis)
 
 
 def _near(given: Any, expected: Any, allowed: float) -> bool:

@@ -10,6 +10,7 @@ from pathlib import Path
 from svm_course.cli.homework.submission import Submission
 from svm_course.practice.homework import plain_id
 
+# These words in a file's path say nothing about who sent it.
 _USUAL_WORDS = {"homework", "ipynb", "zip", "copy", "assignsubmission", "file", "attempt"}
 
 
@@ -34,14 +35,14 @@ def _words(text: str) -> set[str]:
 def gather(submissions: list[Submission]) -> list[Student]:
     """The students, by ID. A file with no ID joins a student only if its path shows whose it is."""
     by_id: dict[str, list[Submission]] = defaultdict(list)
-    users: dict[str, set[str]] = defaultdict(set)
+    ids_by_word: dict[str, set[str]] = defaultdict(set)
     for submission in submissions:
         if key := plain_id(submission.student):
             by_id[key].append(submission)
             for word in _words(submission.file):
-                users[word].add(key)
+                ids_by_word[word].add(key)
     # A word that stands in the paths of just one ID, such as a surname, points to its sender.
-    telling = {word for word, ids in users.items() if len(ids) == 1}
+    telling = {word for word, ids in ids_by_word.items() if len(ids) == 1}
     students = [student for key in sorted(by_id) for student in _senders(by_id[key], telling)]
     owners = {w: s for s in students for file in s.files for w in _words(file.file) & telling}
     for submission in submissions:

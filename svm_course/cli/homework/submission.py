@@ -32,6 +32,7 @@ _ARITHMETIC: dict[type, Any] = {
 class Submission:
     """One file. `trouble` says why it cannot be graded, and `doubts` what needs a human look.
 
+    `when` holds the time of its last record, and then the time at which the file was changed.
     `answers` lacks the problems that were left blank. It has None where the answer is code whose
     result was not saved.
     """
@@ -48,6 +49,8 @@ class Submission:
 
 @dataclass(frozen=True)
 class _Record:
+    """What `homework.start` or `homework.record` left in the output of a cell."""
+
     time: float
     cell: int
     homework: str
@@ -197,7 +200,7 @@ def _value(node: ast.expr, known: dict[str, Any], inner: bool = False) -> Any:
             return number if abs(number) < 1e300 else math.inf
         case ast.Constant(value) if isinstance(value, str) or value is ... or value is None:
             return value if isinstance(value, str) else None
-        # Tuples of named tuples could double in size with each line.
+        # A tuple may not hold another by name, as `a = (a, a)` would double with each line.
         case ast.Name(name) if not (inner and isinstance(known[name], list)):
             return known[name]
         case ast.Tuple(parts) | ast.List(parts):

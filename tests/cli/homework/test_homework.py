@@ -200,6 +200,39 @@ def test_the_latest_work_counts_whatever_the_files_are_called(hw):
     )
 
 
+def test_a_resubmission_without_outputs_has_no_date_and_is_queried(hw):
+    early, late = worked(hw, "a1", {1: right(hw, "a1")[1]}), perfect(hw, "a1", run=False)
+    (row,) = grade({"lee.ipynb": early, "lee_final.ipynb": late})
+    assert row["status"] == "check" and "lee_final.ipynb would get 48" in row["notes"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such modes.")
+def test_other_accounts_cannot_read_grades_or_solutions(hw):
+    (row,) = grade({"a.ipynb": perfect(hw, "a1")})
+    for path in ("out.csv", row["feedback"], "hw/key.json"):
+        assert not Path(path).stat().st_mode & 0o077, path
+
+
+@pytest.mark.parametrize("marker", [b"PK\x01\x02", b"PK\x05\x06"], ids=["directory", "end"])
+def test_a_damaged_download_is_named(hw, marker):
+    Path("all.zip").write_bytes(zipped({"a.ipynb": "{}"}).replace(marker, b"oops"))
+    with pytest.raises(SystemExit, match="all.zip is damaged"):
+        main(["grade", "hw", "all.zip"])
+
+
+def test_a_part_that_is_the_same_for_everyone_counts_only_beside_another(hw):
+    shutil.rmtree(hw)
+    main(["assign", "hw", "--kinds", "leave_one_out_on_a_line", "--points", "3"])
+    files = {}
+    for student, errors in {"a": (0, 9, 99), "b": (0, 0, 99), "c": (9, 0, 99)}.items():
+        answer = np.add(version_for(keys.read(hw), student, 1)["answer"], errors).tolist()
+        files[f"{student}.ipynb"] = worked(hw, student, {1: answer})
+    rows = grade(files)
+    assert [row["total"] for row in rows] == ["0", "2", "1"]
+    told = ["same in every version" in Path(row["feedback"]).read_text("utf-8") for row in rows]
+    assert told == [True, False, False]
+
+
 def test_a_damaged_resubmission_is_queried(hw):
     (row,) = grade({"lee.ipynb": perfect(hw, "a1"), "lee-1.ipynb": perfect(hw, "a1")[:-200]})
     assert brief([row]) == [("a1", "check", "48")] and "damaged" in row["notes"]
