@@ -4,6 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from svm_course.exercises.kit import Concept, code, draws
+from svm_course.kernels import RBF
 from svm_course.practice.families import in_practice as families
 
 
@@ -116,10 +117,6 @@ def area_under_roc(scores: np.ndarray, y: np.ndarray) -> float:
     return np.mean(gaps > 0) + np.mean(gaps == 0) / 2
 
 
-def _squared_distances(Z: np.ndarray, vectors: np.ndarray) -> np.ndarray:
-    return ((Z[:, None] - vectors) ** 2).sum(axis=2)
-
-
 def _any_attributes(rng: Generator) -> tuple:
     X, Z = draws.old_and_new_points(rng)
     return X / 2, draws.halves(rng, 1, len(X)), draws.halves(rng, 1), draws.positive(rng), Z / 2
@@ -132,21 +129,17 @@ def _any_attributes(rng: Generator) -> tuple:
     ],
     draw=_any_attributes,
     mistakes={
-        "The intercept is missing.": (
-            lambda V, coef, b, gamma, Z: np.exp(-gamma * _squared_distances(Z, V)) @ coef[0]
-        ),
+        "The intercept is missing.": lambda V, coef, b, gamma, Z: RBF(gamma)(Z, V) @ coef[0],
         "scikit-learn's `intercept_` is our $b$, so it is added, not subtracted.": (
-            lambda V, coef, b, gamma, Z: np.exp(-gamma * _squared_distances(Z, V)) @ coef[0] - b
+            lambda V, coef, b, gamma, Z: RBF(gamma)(Z, V) @ coef[0] - b
         ),
         r"The kernel takes the *squared* distance: $\exp(-\gamma \|x - z\|^2)$.": (
             lambda V, coef, b, gamma, Z: (
-                np.exp(-gamma * np.sqrt(_squared_distances(Z, V))) @ coef[0] + b
+                np.exp(-gamma * np.linalg.norm(Z[:, None] - V, axis=2)) @ coef[0] + b
             )
         ),
         r"Keep the signs of `dual_coef`. Its entries are $\alpha_i y_i$, as the sum needs.": (
-            lambda V, coef, b, gamma, Z: (
-                np.exp(-gamma * _squared_distances(Z, V)) @ np.abs(coef[0]) + b
-            )
+            lambda V, coef, b, gamma, Z: RBF(gamma)(Z, V) @ np.abs(coef[0]) + b
         ),
     },
     hints=[

@@ -14,10 +14,9 @@ witness_by_hand = families.witness.exercise(
     sizes=(1, 2**0.5, 1),
     diagonal=1,
     c=1,
-    remark=r"That is $\cos 45^\circ$. The diagonal says that the three vectors have length "
-    r"1, and the "
-    "zero says that the outer two are at right angles. The middle one cannot be closer than 45° to "
-    "both.",
+    remark=r"That is $\cos 45^\circ$. The diagonal says that the three vectors have length 1, and "
+    "the zero says that the outer two are at right angles. The middle one cannot be closer than "
+    "45° to both.",
 )
 
 

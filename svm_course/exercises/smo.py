@@ -188,11 +188,7 @@ def _against_the_optimum(result: Any, K: np.ndarray, y: np.ndarray, C: float) ->
             variables, and return $\alpha_i = \beta_i y_i$."""
     if abs(beta.sum()) > 1e-6:
         return r"Here $\sum_i \alpha_i y_i \ne 0$. Move both variables by the same clipped step."
-
-    def lookup(rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        return K[rows.astype(int), columns.T.astype(int)]
-
-    best = svm.fit(np.arange(len(y))[:, None], y, C, lookup)
+    best = svm.fit(K, y, C, svm.Precomputed())
     value = alpha.sum() - beta @ K @ beta / 2
     if value < best.objective * (1 - 1e-4):
         return f"""Your dual value is {value:.5g}, and the optimum is {best.objective:.5g}. Update

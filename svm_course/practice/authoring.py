@@ -41,8 +41,7 @@ def several(count: int, choices: Choices) -> Choices:
 
 @dataclass(frozen=True)
 class Family:
-    """A kind of problem. `write` makes a question from functools import cached_property
-    from numbers that are drawn from `choices`."""
+    """A kind of problem. `write` makes a question from numbers that are drawn from `choices`."""
 
     name: str
     lesson: int

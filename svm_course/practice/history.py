@@ -16,9 +16,7 @@ Attempt = tuple[str | int, bool]
 
 def note(folder: Path, kind: str, right: bool) -> None:
     """Add a first try at a practice problem. In a read-only folder, the review does without."""
-    # Each entry starts a new line, in case the last write was cut short.
-    with contextlib.suppress(OSError), (folder / FILE_NAME).open("a", encoding="utf-8") as file:
-        file.write("\n" + json.dumps({"version": 1, "kind": kind, "right": right}))
+    passes.add_line(folder / FILE_NAME, {"version": 1, "kind": kind, "right": right})
 
 
 def read(folder: Path) -> list[Attempt]:
@@ -32,12 +30,10 @@ def read(folder: Path) -> list[Attempt]:
                 for name, status in _verdicts(path)
                 if status != "not attempted"
             ]
-    with contextlib.suppress(OSError):
-        for line in (folder / FILE_NAME).read_bytes().splitlines():
-            with contextlib.suppress(ValueError):
-                match json.loads(line):
-                    case {"version": 1, "kind": str(kind), "right": bool(right)}:
-                        attempts.append((kind, right))
+    for entry in passes.read_lines(folder / FILE_NAME):
+        match entry:
+            case {"version": 1, "kind": str(kind), "right": bool(right)}:
+                attempts.append((kind, right))
     return attempts
 
 

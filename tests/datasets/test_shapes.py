@@ -6,7 +6,7 @@ from scipy.stats import norm
 
 from svm_course import datasets
 
-quick = settings(max_examples=25, derandomize=True, deadline=None)
+quick = settings(max_examples=25)
 sizes, seeds = st.integers(2, 200), st.integers(0, 2**32)
 
 

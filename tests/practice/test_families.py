@@ -15,10 +15,12 @@ import pytest
 from svm_course import practice
 from svm_course.cli import lessons
 from svm_course.practice import catalog
+from svm_course.practice.homework import flatten
 from tests.practice import oracles
 
 SEEDS = int(os.environ.get("SVM_COURSE_SEEDS", 6))
 KINDS = [f.name for f in catalog.everything() if not f.is_own]
+CLUMSY = re.compile(r"Fraction|np\.(?!std|delete)|\+ -|- -|\d\.\d{7}|(?<!\.)\b1[xw]|-\([a-z]\)")
 every_family = pytest.mark.parametrize("kind", KINDS)
 
 
@@ -35,11 +37,7 @@ def questions(kind):
 
 
 def parts(answer):
-    return (
-        list(answer)
-        if isinstance(answer, tuple | list | np.ndarray) and np.ndim(answer)
-        else [answer]
-    )
+    return list(flatten(answer))
 
 
 def test_every_lesson_from_the_first_has_two_families():
@@ -85,9 +83,7 @@ def test_is_well_written(kind):
     for p in questions(kind)[:60]:
         for text in (p.statement, p.solution, *p.hints, *p.mistakes):
             assert text.count("$") % 2 == 0, text
-            assert not re.search(
-                r"Fraction|np\.(?!std|delete)|\+ -|- -|\d\.\d{7}|(?<!\.)\b1[xw]", text
-            ), text
+            assert not CLUMSY.search(text), text
         assert re.search(r"\d", p.solution)
 
 

@@ -12,7 +12,7 @@ from svm_course.practice import authoring, drill, history, question
 
 
 @pytest.fixture
-def own_families(monkeypatch):
+def own_families():
     practice.kinds()
     before = dict(authoring.FAMILIES)
     yield

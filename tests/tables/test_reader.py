@@ -32,6 +32,7 @@ TEXTS = [
     CLEAN + "1.5,2010,Total\n",
     CLEAN.replace("0.5", "\ufeffx,y,label\n0.5"),
     CLEAN.replace("7,a", "7,a\u200b"),
+    CLEAN.replace("-", "−"),
 ]
 SOURCES = [CLEAN.encode("utf-8-sig"), BOOK.getvalue(), io.StringIO(CLEAN)]
 UPLOAD = ({"name": "mine.csv", "content": memoryview(CLEAN.encode())},)
@@ -113,11 +114,6 @@ def test_two_encodings_of_an_accent_are_one_class():
     assert datasets.read_table(text, label="label").y.tolist() == ["thé"] * 3 + ["b"]
 
 
-def test_unicode_minus_is_read_under_the_defaults():
-    content = CLEAN.replace("-", "−").encode()
-    assert datasets.read_table(content, label="label").X.tolist() == X
-
-
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("word", ["thé", "Größe", "año", "µm", "Ærø", "5 €/kg", "l’œuf"])
 def test_accents_survive_in_a_short_file(encoding, word):
@@ -147,7 +143,7 @@ def test_notes_print_on_an_ascii_terminal(monkeypatch):
     assert rb"'caf\xe9' (text)" in terminal.buffer.getvalue() and "café" in table.notes[0]
 
 
-@settings(max_examples=40, derandomize=True, deadline=None)
+@settings(max_examples=40)
 @given(st.lists(st.floats(allow_nan=False, allow_infinity=False)), st.sampled_from(".,"))
 def test_what_pandas_writes_is_read_to_the_last_bit(values, decimal):
     values = [0.5, 1.5, *values]

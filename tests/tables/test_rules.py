@@ -82,7 +82,7 @@ def test_summaries_are_left_out_in_any_language(foot):
     assert table.y.tolist() == Y.tolist() and "summary" in "".join(table.notes)
 
 
-@settings(derandomize=True, deadline=None, max_examples=80)
+@settings(max_examples=80)
 @given(st.integers(6, 60), st.integers(1, 40), st.sampled_from([2, 3, 5, 100]), st.integers(0, 999))
 def test_true_examples_are_not_taken_for_summaries(n, p, levels, seed):
     X = np.random.default_rng(seed).integers(levels, size=(p, n))

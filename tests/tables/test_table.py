@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.preprocessing import StandardScaler
 
@@ -43,7 +43,6 @@ def test_refusals_name_the_cause(call, message):
         call()
 
 
-@settings(derandomize=True, deadline=None)
 @given(st.lists(st.integers(1, 60), min_size=1, max_size=6), st.data())
 def test_a_sample_keeps_every_class_at_about_its_share(sizes, data):
     y = np.repeat(np.arange(len(sizes)), sizes)

@@ -187,7 +187,7 @@ class Coding(Exercise):
         try:
             with warnings.catch_warnings(action="ignore"):
                 fault = judge(values.shaped_like(value, expected), *copy.deepcopy(case))
-        except Exception:  # a judge is written for results of the right form
+        except Exception:  # A judge may assume that the result has the right form.
             return _wrong_form(value, expected) or "Your result is not of the form asked for."
         return inspect.cleandoc(fault) if fault else None
 
@@ -222,7 +222,7 @@ class Coding(Exercise):
         return same_end and values.same(one.value, other.value, self._close)
 
     def _evidence(self, answer: Function, attempt: Trial, case: Case, expected: Any) -> str:
-        arguments = zip(self._parameters, case, strict=False)  # some may keep their defaults
+        arguments = zip(self._parameters, case, strict=False)  # Some may keep their defaults.
         rows = {"Input": "\n".join(_hang(f"{n} = ", values.show(v)) for n, v in arguments)}
         if attempt.error is None:
             rows["Returned"] = values.show(attempt.value)

@@ -22,9 +22,8 @@ class Concept(Exercise):
         explanation: str = "",
     ) -> None:
         self.reasons = {letter: cleandoc(why) for letter, why in {**right, **wrong}.items()}
-        if not right or not re.fullmatch(
-            "[a-z]" * (len(right) + len(wrong)), "".join(self.reasons)
-        ):
+        one_letter_each = "[a-z]" * (len(right) + len(wrong))
+        if not right or not re.fullmatch(one_letter_each, "".join(self.reasons)):
             raise ValueError("Give each option its own lowercase letter, and make one right.")
         mistakes = {why: letter for letter, why in wrong.items()}
         super().__init__("".join(sorted(right)), mistakes, hints, explanation)

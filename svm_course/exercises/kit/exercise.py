@@ -36,7 +36,7 @@ class Exercise(ABC):
 
     @cached_property
     def name(self) -> str:
-        """That of the variable to which the exercise was assigned."""
+        """The name of the variable to which the exercise was assigned."""
         return self._birthplace.name_of(self) or self._name_from_content()
 
     @cached_property

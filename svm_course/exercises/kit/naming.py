@@ -54,7 +54,8 @@ class Birthplace:
 
     def __init__(self) -> None:
         frame = sys._getframe()
-        while frame.f_back and frame.f_code.co_flags & inspect.CO_OPTIMIZED:  # It is a function's.
+        # Only a function's code is "optimized", so this climbs to the module or the cell.
+        while frame.f_back and frame.f_code.co_flags & inspect.CO_OPTIMIZED:
             frame = frame.f_back
         self._variables, self._file = frame.f_globals, frame.f_code.co_filename
         self._module = self._variables.get("__name__", "__main__")

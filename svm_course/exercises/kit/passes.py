@@ -9,33 +9,41 @@ import contextlib
 import json
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 FILE_NAME = "svm-course-passes.jsonl"
-VERSION = 1
 
 Key = tuple[str, str]
 """An exercise's name and origin."""
 
 
 def read(folder: Path) -> set[Key]:
-    """The passes noted in a folder. A damaged line costs only the pass on that line."""
+    """The passes noted in a folder."""
     found = set()
-    with contextlib.suppress(OSError):
-        for line in (folder / FILE_NAME).read_bytes().splitlines():
-            with contextlib.suppress(ValueError, RecursionError):
-                match json.loads(line):
-                    case {"version": 1, "exercise": str(name), "origin": str(origin)}:
-                        found.add((name, origin))
+    for entry in read_lines(folder / FILE_NAME):
+        match entry:
+            case {"version": 1, "exercise": str(name), "origin": str(origin)}:
+                found.add((name, origin))
     return found
 
 
 def note(folder: Path, passed: Iterable[Key]) -> None:
     """Add the passes that are new. In a read-only folder, the notebook's verdicts must do."""
-    # Each entry starts a new line, in case the last write was cut short.
-    text = "".join(
-        "\n" + json.dumps({"version": VERSION, "exercise": name, "origin": origin})
-        for name, origin in sorted(set(passed) - read(folder))
-    )
-    if text:
-        with contextlib.suppress(OSError), (folder / FILE_NAME).open("a", encoding="utf-8") as file:
-            file.write(text)
+    for name, origin in sorted(set(passed) - read(folder)):
+        add_line(folder / FILE_NAME, {"version": 1, "exercise": name, "origin": origin})
+
+
+def read_lines(path: Path) -> list[Any]:
+    """The JSON on each line of a file, if it exists. A damaged line costs only its own entry."""
+    entries = []
+    with contextlib.suppress(OSError):
+        for line in path.read_bytes().splitlines():
+            with contextlib.suppress(ValueError, RecursionError):
+                entries.append(json.loads(line))
+    return entries
+
+
+def add_line(path: Path, entry: dict[str, Any]) -> None:
+    """Add an entry if the file can be written. It starts a new line, as the last may be cut off."""
+    with contextlib.suppress(OSError), path.open("a", encoding="utf-8") as file:
+        file.write("\n" + json.dumps(entry))

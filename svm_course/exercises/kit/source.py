@@ -34,7 +34,7 @@ def is_stub(function: Callable[..., Any]) -> bool:
     try:
         definition = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
     except (OSError, SyntaxError, tokenize.TokenError):
-        return False  # typed at a prompt, or a lambda inside a longer statement
+        return False  # It was typed at a prompt, or is a lambda inside a longer statement.
     # Only the body is the reader's to fill in. A decorator may hold dots of its own.
     return isinstance(definition, ast.FunctionDef) and _has_gap(ast.Module(definition.body, []))
 

@@ -103,7 +103,10 @@ class _TimeLimit:
         frame.f_trace = self.on_line
 
     def on_interrupt(self, _: int, frame: FrameType | None) -> None:
-        """Make an interrupt outlast a bare `except:` too. Raising in a hook would remove it."""
+        """Make an interrupt outlast a bare `except:` too.
+
+        If it arrives inside one of these hooks, it waits, since Python removes a hook that raises.
+        """
         self.stop, self.deadline = KeyboardInterrupt, -math.inf
         if frame and frame.f_globals is not globals():
             raise KeyboardInterrupt
@@ -123,6 +126,8 @@ def _jumps_to_itself(code: CodeType) -> bool:
 
 @dataclass
 class _OnRelease:
+    """Calls `action` when the last reference to this object is dropped."""
+
     action: Callable[[], None]
 
     def __del__(self) -> None:

@@ -34,7 +34,8 @@ def entries(value: Any) -> list[Any] | None:
 
 def members(value: Any) -> list[Any]:
     """The members of `value`, read as a set: a lone value is a set of one."""
-    if isinstance(value, Set) or (isinstance(value, dict) and not value):  # {} looks like a set
+    # A student may well take {} for the empty set.
+    if isinstance(value, Set) or (isinstance(value, dict) and not value):
         return list(value)
     listed = entries(value)
     return [value] if listed is None else listed

@@ -52,9 +52,8 @@ def prices_of_classes(ill: int, ratio: Fraction, C: Fraction) -> Question:
             r"The box becomes $0 \le \alpha_i \le C c_i$.",
         ],
         solution=f"The weights are ${n}/{2 * healthy} = {tex(light)}$ and ${n}/{2 * ill} = "
-        f"{tex(heavy)}$. With $C = "
-        f"{tex(C)}$ the ceilings are {listed([low, high])}. Each class can "
-        rf"then hold the same total: ${healthy} \times {tex(low)} = {ill} \times {tex(high)} = "
+        f"{tex(heavy)}$. With $C = {tex(C)}$ the ceilings are {listed([low, high])}. Each class "
+        rf"can then hold the same total: ${healthy} \times {tex(low)} = {ill} \times {tex(high)} = "
         f"{tex(ill * high)}$.",
     )
 

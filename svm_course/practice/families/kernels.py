@@ -149,9 +149,8 @@ def rbf_on_data(rng: np.random.Generator, gamma: float, C: float) -> Question:
     require(min(abs(f), abs(b)) > 0.1)
     return Question(
         f"Your data has 30 points `X` with labels `y`. In code, fit an SVM with $C = {tex(C)}$ and "
-        rf"$k(x, z) = \exp(-{tex(gamma)}\,\|x - z\|^2)$. Give the score at ${tex(z)}$, "
-        rf"the limit of "
-        f"the score far from all the data, and the number of support vectors. {COUNTING}",
+        rf"$k(x, z) = \exp(-{tex(gamma)}\,\|x - z\|^2)$. Give the score at ${tex(z)}$, the "
+        f"limit of the score far from all the data, and the number of support vectors. {COUNTING}",
         data={"X": X, "y": y},
         answer={"score": f, "far away": b, "support vectors": count},
         mistakes={

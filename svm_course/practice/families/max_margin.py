@@ -29,6 +29,7 @@ def widest_on_a_line(v: int, gap: int, beyond: tuple[int, int]) -> Question:
     middle, w, rho = Fraction(u + v, 2), Fraction(2, gap), Fraction(abs(gap), 2)
     b = -w * middle
     at_v, at_u = (terms((x, "w"), (1, "b")) for x in (v, u))
+    against_v = f"-({at_v})" if v else "-b"
     return Question(
         f"With one feature, $w$ is a number. There are negative points at "
         f"{listed(sorted([v, outer[0]]))}, and positive points at {listed(sorted([u, outer[1]]))}. "
@@ -50,12 +51,12 @@ def widest_on_a_line(v: int, gap: int, beyond: tuple[int, int]) -> Question:
             f"{'right' if gap > 0 else 'left'}.": {"w": -w, "b": -b},
         },
         hints=[
-            rf"Write the four constraints. The point at ${v}$ gives $-({at_v}) \ge 1$.",
+            rf"Write the four constraints. The point at ${v}$ gives ${against_v} \ge 1$.",
             f"Add the constraints of the points at ${v}$ and at ${u}$, and $b$ drops out.",
             rf"That gives ${terms((gap, 'w'))} \ge 2$. Take the smallest such $|w|$, and see what "
             "is left for $b$.",
         ],
-        solution=rf"The inner points give $-({at_v}) \ge 1$ and ${at_u} \ge 1$. Their sum is "
+        solution=rf"The inner points give ${against_v} \ge 1$ and ${at_u} \ge 1$. Their sum is "
         rf"${terms((gap, 'w'))} \ge 2$, so the feasible $w$ nearest to 0 is at best ${tex(w)}$. "
         rf"There they say $b \le {tex(b)}$ and $b \ge {tex(b)}$. The outer points then have "
         f"functional margins {listed(abs(w * x + b) for x in outer)}, so this pair is feasible, "

@@ -50,8 +50,7 @@ def election(tenths: Any) -> Question:
         ],
         solution=f"The six duels go to {', '.join(winners[:-1])} and {winners[-1]}, so {tied[0]} "
         f"and {tied[1]} lead with two votes each. {sums[0]}, and {sums[1]}, so {winner} wins."
-        + outvoted
-        * (highest not in tied),
+        + ("" if highest in tied else outvoted),
     )
 
 

@@ -72,9 +72,8 @@ def flattest_tube(first: tuple[int, int], run: int, rise: int, epsilon: Fraction
     f1, f2 = tex(y1 + sign * epsilon), tex(y2 - sign * epsilon)
     under, over = (r"\le", r"\ge")[::sign]
     return Question(
-        f"Fit $f(x) = wx + b$ to the points $(x_1, y_1) = {first}$ and "
-        f"$(x_2, y_2) = {(x2, y2)}$ by "
-        rf"support vector regression, with $\varepsilon = {tex(epsilon)}$ and $C = 10$. Give "
+        f"Fit $f(x) = wx + b$ to the points $(x_1, y_1) = {first}$ and $(x_2, y_2) = {(x2, y2)}$ "
+        rf"by support vector regression, with $\varepsilon = {tex(epsilon)}$ and $C = 10$. Give "
         r"$(w, b, \beta_2)$.",
         answer=answer(epsilon),
         mistakes={

@@ -103,8 +103,7 @@ def stopping_rule(x: Any, y: Any, halves: Any) -> Question:
             r"smallest whose $\beta_i$ can fall.",
         ],
         solution=rf"With $\beta = {tex(beta)}$, $w = {tex(w)}$ and the residuals are "
-        rf"$r = {tex(r)}$. "
-        rf"Where $\beta_i$ can rise, $r_i$ is {listed(r[can_rise])}, so $b_\text{{lo}} = "
-        rf"{tex(low)}$. Where it can fall, $r_i$ is {listed(r[can_fall])}, so $b_\text{{hi}} = "
-        rf"{tex(high)}$. As $b_\text{{lo}} > b_\text{{hi}}$, SMO must go on.",
+        rf"$r = {tex(r)}$. Where $\beta_i$ can rise, $r_i$ is {listed(r[can_rise])}, so "
+        rf"$b_\text{{lo}} = {tex(low)}$. Where it can fall, $r_i$ is {listed(r[can_fall])}, so "
+        rf"$b_\text{{hi}} = {tex(high)}$. As $b_\text{{lo}} > b_\text{{hi}}$, SMO must go on.",
     )

@@ -78,7 +78,6 @@ def vc_bound(p: int, n: int, percent: int, eta: Fraction) -> Question:
             "The bound is the training error rate plus the VC confidence.",
         ],
         solution=rf"Here $h = p + 1 = {h}$ and $\eta = {tex(eta)}$. The numerator is "
-        f"${tex(n * confidence**2)}$, so the confidence is ${tex(confidence)}$. Adding "
-        f"the training "
-        f"error rate ${errors}/{n} = {percent / 100}$ gives ${tex(bound)}$.",
+        f"${tex(n * confidence**2)}$, so the confidence is ${tex(confidence)}$. Adding the "
+        f"training error rate ${errors}/{n} = {percent / 100}$ gives ${tex(bound)}$.",
     )

@@ -70,22 +70,8 @@ def test_variants_differ_only_in_their_numbers_and_hold_no_answer():
 
 
 def test_a_few_problems_are_spread_over_the_lessons():
-    main(
-        [
-            "exam",
-            "a",
-            "--lessons",
-            "3",
-            "9",
-            "13",
-            "--problems",
-            "3",
-            "--proofs",
-            "0",
-            "--variants",
-            "1",
-        ]
-    )
+    command = "exam a --lessons 3 9 13 --problems 3 --proofs 0 --variants 1"
+    main(command.split())
     asked = [f.lesson for f in catalog.everything() if f". {f.title} <" in body("a/exam-A.html")]
     assert asked == [3, 9, 13]
 
