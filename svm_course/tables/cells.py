@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import filterfalse
 
 import numpy as np
 
@@ -27,6 +28,7 @@ _PLAIN = {
     mark: re.compile(rf"[-+]?(?:[0-9]+[{mark}]?[0-9]*+|[{mark}][0-9]+)(?:[eE][-+]?[0-9]+)?")
     for mark in ".,"
 }
+_NOT_THOUSANDS = re.compile(r"-?[0-9]+\.([0-9]{1,2}|[0-9]{4,})").fullmatch
 # Digits in groups of three, or in the Indian way, as in 12,34,567.
 _GROUPED = {
     mark: re.compile(rf"[-+]?[1-9]\d?(\d?({gap}\d{{3}})+|({gap}\d\d)+{gap}\d{{3}})([{mark}]\d*)?")
@@ -52,7 +54,8 @@ def numbers(cells: Sequence[str], decimal: str) -> np.ndarray:
     text = "\0".join(cells)
     if not re.search(r"\d", text):
         return np.full(len(cells), np.nan)
-    # `float` would read 1_0 as 10, and knows no decimal comma. It is slow to refuse a blank.
+    # `float` would read 1_0 as 10, knows no decimal comma, and is slow to refuse a blank. So the
+    # cells are rewritten for it, with a ? wherever it must refuse and leave the cell to `number`.
     plain = cells
     if decimal == "," or "_" in text or "\0\0" in text:
         text = text.replace(".", "?").replace(",", ".") if decimal == "," else text
@@ -64,7 +67,7 @@ def numbers(cells: Sequence[str], decimal: str) -> np.ndarray:
             values.extend(map(float, unread))
         except ValueError:
             values.append(number(cells[len(values)], decimal))
-    return np.array(values)
+    return np.fromiter(values, float, len(values))
 
 
 @lru_cache(4096)
@@ -82,6 +85,10 @@ def _formatted(cell: str, decimal: str) -> float:
     return float(text.replace(",", ".")) / (100 if sign == "%" else 1)
 
 
+def is_whole(values: np.ndarray) -> bool:
+    return bool((values == np.trunc(values)).all())
+
+
 def unit(cell: str) -> str:
     """The cell's percent or currency sign, if any."""
     others = dict.fromkeys(cell.translate(_DIGITS))
@@ -90,6 +97,8 @@ def unit(cell: str) -> str:
 
 def marks(cell: str) -> str:
     """The decimal marks that make the cell a number: "." for 1.5, both for 1.234, none for "x"."""
+    if type(cell) is not Stored and _NOT_THOUSANDS(cell):  # This is a shortcut for the usual case.
+        return "."
     return "".join(mark for mark in ".," if not math.isnan(number(cell, mark)))
 
 
@@ -100,6 +109,11 @@ def is_number(cell: str) -> bool:
 def is_word(cell: str) -> bool:
     """Is it text that says something, rather than a number, a date or a gap?"""
     return not (is_number(cell) or is_missing(cell) or is_date(cell))
+
+
+def words_among(cells: Iterable[str]) -> set[str]:
+    """The cells that are words. For speed, plain numbers are set aside first."""
+    return set(filter(is_word, filterfalse(_PLAIN["."].fullmatch, cells)))
 
 
 def filled(rows: Iterable[tuple[int, Sequence[str]]]) -> Rows:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice, zip_longest
+from itertools import chain, islice
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from svm_course.tables.cells import (
     Stored,
     is_date,
     is_missing,
+    is_whole,
     marks,
     number,
     numbers,
@@ -60,9 +61,10 @@ def read_columns(
     headings: list[str], body: Rows, separator: str, decimal: str | None, missing: list[str]
 ) -> list[Column]:
     """Every column that has a heading or a cell, without the summaries at its foot."""
-    block = list(zip_longest(*body.values(), fillvalue=""))
-    block += [("",) * len(body)] * (len(headings) - len(block))
-    has_units = unit("".join(map("".join, body.values())))
+    width = len(headings)
+    padded = (r if len(r) == width else [*r, *[""] * (width - len(r))] for r in body.values())
+    by_row = tuple(chain.from_iterable(padded))
+    block, has_units = [by_row[j::width] for j in range(width)], unit("".join(by_row))
     shown = [decimal or _decimal_shown(cells) for cells in block]
     # A column that does not show its decimal mark takes the one on which the others agree.
     agreed = "".join(set(shown)) if len(set(shown) - {""}) == 1 else ""
@@ -73,7 +75,9 @@ def read_columns(
     with np.errstate(all="ignore"):
         rows = list(body)[: count_examples(parsed, len(body))]
     counts, columns, sizes = Counter(headings), [], []
-    for j, (heading, (cells, values)) in enumerate(zip(headings, parsed, strict=False)):
+    # Columns to the left of the first heading name the rows, as pandas and R write them.
+    first_named = next((j for j, heading in enumerate(headings) if heading), 0)
+    for j, (heading, (cells, values)) in enumerate(zip(headings, parsed, strict=True)):
         if heading or any(cells):
             name = f"{heading} (column {j + 1})" if counts[heading] > 1 else heading
             name = name if heading else f"column {j + 1}"
@@ -85,11 +89,12 @@ def read_columns(
                 if not decimal:
                     _check_decimal(column, shown[j] or agreed, separator)
             if column.kind == "numbers" and not column.problem:
-                _find_role(column, body, any(headings) and not any(headings[: j + 1]))
+                _find_role(column, body, j < first_named)
             columns.append(column)
-    # The fullest column may be a list of names that runs on past the data, so the next one counts.
+    # Compare with the second fullest column, as the fullest may be names that run on past the data.
+    full = min(sorted(sizes)[-2:], default=0)
     for column, size in zip(columns, sizes, strict=True):
-        if column.is_feature and 2 * size < sorted(sizes)[-2:][0]:
+        if column.is_feature and 2 * size < full:
             column.kind = "mostly empty"
     return columns
 
@@ -118,7 +123,9 @@ def _classify(column: Column, missing: list[str]) -> int:
         column.cells = ["" if gap else c for gap, c in zip(blank, column.cells, strict=True)]
         column.values[blank] = np.nan
     cells, read = column.cells, np.isfinite(column.values)
-    strays = [i for i in np.flatnonzero(~read).tolist() if not is_missing(cells[i])]
+    unread = np.flatnonzero(~read).tolist()
+    gaps = set(filter(is_missing, {cells[i] for i in unread}))
+    strays = [i for i in unread if cells[i] not in gaps]
     sample = [cells[i] for i in strays[:200]]
     if not read.all() and UNSAVED in cells:
         fact = (
@@ -161,8 +168,8 @@ def _check_units(column: Column) -> None:
 def _check_decimal(column: Column, mark: str, separator: str) -> None:
     """Ask about a cell such as 1.234, unless the file shows what its mark means."""
     other, values = "." if mark == "," else ",", column.values
-    suspects = np.flatnonzero(np.abs(values) >= 1000 if mark else np.isfinite(values)).tolist()
-    marked = list(_marked(column.cells, suspects)) if suspects else []
+    suspects = np.flatnonzero(np.abs(values) >= 1000 if mark else np.isfinite(values))
+    marked = list(_marked(column.cells, suspects)) if suspects.size else []
     grouped = [i for i in marked if other in column.cells[i]]
     if not mark and marked and separator == "," and not grouped:
         fact = f"{column.quote(marked[0])} has a decimal point, as commas divide the cells."
@@ -183,16 +190,19 @@ def _check_decimal(column: Column, mark: str, separator: str) -> None:
 
 
 def _find_role(column: Column, body: Rows, names_rows: bool) -> None:
-    """Some numbers are no measurement. An id in a file sorted by class gives the label away."""
+    """Mark a column of numbers that holds identifiers or dates, and not measurements.
+
+    In a file sorted by class, an identifier would give the label away.
+    """
     known = np.isfinite(column.values)
     x = column.values[known]
     n, rises, falls = len(x), np.sum(x[1:] > x[:-1]), np.sum(x[1:] < x[:-1])
-    if not (x % 1).any():
+    if is_whole(x):
         distinct = len(np.unique(x))
-        # A row that was pasted twice is no repeat.
+        # A number that repeats only because its whole row was pasted twice is still unique.
         rows = (tuple(body[k]) for k, has in zip(column.rows, known, strict=True) if has)
         unique = n >= FEWEST_IDS and distinct > 0.9 * n and distinct == len(set(rows))
-        # About n²/2 pairs of measurements each have a chance of 1 in the range to be equal.
+        # Measurements in this range would be expected to tie in over ten of their n²/2 pairs.
         crowded = n * n / 2 > 10 * (x.max() - x.min() + 1)
         in_order = max(rises, falls) >= 0.9 * (n - 1)
         if names_rows or _ID.fullmatch(column.name) or (unique and (in_order or crowded)):
@@ -207,7 +217,7 @@ def _find_role(column: Column, body: Rows, names_rows: bool) -> None:
 def giveaway(column: Column, kept: np.ndarray, y: np.ndarray) -> Iterator[str]:
     """Ask about whole numbers that never repeat and sort the classes, as shuffled ids can."""
     x = column.values[kept]
-    if len(x) >= FEWEST_IDS and not (x % 1).any() and len(np.unique(x)) == len(x):
+    if len(x) >= FEWEST_IDS and is_whole(x) and len(np.unique(x)) == len(x):
         labels = y[kept][np.argsort(x)]
         if np.sum(labels[1:] != labels[:-1]) < len(np.unique(labels)) <= len(x) / 5:
             fact = f"{column.name!r} never repeats, and alone tells the classes apart. Is it an id?"

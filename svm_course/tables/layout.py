@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import islice, zip_longest
+from itertools import filterfalse, islice, zip_longest
 from statistics import median
 
 from svm_course._support.inputs import listing
 from svm_course.tables.advice import advise
-from svm_course.tables.cells import Rows, is_missing, is_number, is_word
+from svm_course.tables.cells import Rows, is_missing, is_number, is_word, words_among
 from svm_course.tables.names import tidy
 
 OTHER_HEADER = ("take the column names from another row", "header_row", ...)
@@ -68,8 +68,8 @@ def _odd_words(column: tuple[str, ...]) -> tuple[set[str], bool]:
 
     A word stands out among numbers, or if it is alone among labels that repeat.
     """
-    counts = Counter(cell for cell in column if not is_missing(cell))
-    words = set(filter(is_word, counts))
+    counts = Counter(filterfalse(is_missing, column))
+    words = words_among(counts)
     if 2 * sum(counts[word] for word in words) <= counts.total():
         return words, True
     alone = {word for word in words if counts[word] == 1}
@@ -92,7 +92,8 @@ def _find_header(top: Rows, odd: tuple[set[str], ...], usual: float) -> int:
 
 def headings(header: Sequence[str], body: Rows, separator: str, quoted: bool) -> list[str]:
     """A heading, or a blank, for each column. A text file's row that overflows them is refused."""
-    width = Counter(map(len, body.values())).most_common(1)[0][0]
+    widths = Counter(map(len, body.values()))
+    width = widths.most_common(1)[0][0]
     names = list(map(tidy, header)) or [""] * width
     # NumPy's savetxt starts the header with "# ".
     if names[0] == "#" and len(names) > width:
@@ -106,11 +107,11 @@ def headings(header: Sequence[str], body: Rows, separator: str, quoted: bool) ->
         if len(firsts) == len(body) and any(cells[-1] for cells in body.values()):
             names.insert(0, "")
     named = max((j for j, name in enumerate(names, 1) if name), default=len(names))
-    for k, cells in body.items():
-        if separator and len(cells) > len(names) and any(cells[named:]):
+    for k, cells in body.items() if separator and max(widths) > len(names) else ():
+        if len(cells) > len(names) and any(cells[named:]):
             fact = (
                 f"Row {k} has {len(cells)} cells, but the table has {len(names)} columns: "
                 f"{listing(cells, 8)}. Put a cell that contains {separator!r} in quotation marks."
             )
             raise ValueError(advise(fact, OTHER_HEADER))
-    return names + [""] * (max(map(len, body.values())) - len(names))
+    return names + [""] * (max(widths) - len(names))

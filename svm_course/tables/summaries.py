@@ -37,12 +37,13 @@ def _chance(columns: Sequence[Parsed], end: int, i: int) -> float:
         if np.isfinite(values[i]) and len(x := np.sort(values[:end][np.isfinite(values[:end])])):
             n, total, middle = len(x), x.sum(), (x[len(x) // 2] + x[(len(x) - 1) // 2]) / 2
             variances = [np.sum((x - total / n) ** 2) / max(1, d) for d in (n, n - 1)]
-            count = total if x[-1] == n - 1 else n  # After 0, 1, ..., n − 1, an example has n.
+            count = total if x[-1] == n - 1 else n  # In a counter from 0, n is just the next row.
             known = np.array(
                 [count, total, total / n, middle, x[0], x[-1], *variances, *np.sqrt(variances)]
             )
             digits = float(re.sub(r"[eE].*|\D", "", cells[i]))
-            step = abs(values[i]) * max(1 / digits, 1e-9) if digits else 1.0  # 0.01 for 10.41
+            # The step is the place of the last digit shown, such as 0.01 for 10.41.
+            step = abs(values[i]) * max(1 / digits, 1e-9) if digits else 1.0
             # A spreadsheet computes with more digits than it shows, and a sum gathers them.
             room = np.full(len(known), 0.7 * step)
             room[1] *= math.sqrt(n) if step < 1 else 1
@@ -56,7 +57,8 @@ def _chance(columns: Sequence[Parsed], end: int, i: int) -> float:
         # Unless one statistic fits the whole row, a value of usual size could have fitted any.
         spread = max(x.std(), step)
         targets = np.array([value]) if common.any() or abs(value - x.mean()) > 5 * spread else known
-        # The match's window, 1.4 steps wide, is weighed under a normal curve and in the data.
+        # The chance of a match within 0.7 steps is estimated twice, from a normal curve (0.56 is
+        # 1.4 / √(2π)) and from the values themselves, and the larger estimate is taken.
         bell = 0.56 * step / spread * np.exp(-0.5 * ((targets - x.mean()) / spread) ** 2).sum()
         chance *= min(1, max(bell, (np.abs(x[:, None] - targets) <= 0.7 * step).any(axis=1).mean()))
     for cells in (cells for cells, _ in columns if is_word(cells[i])):

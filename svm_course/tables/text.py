@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 
 from svm_course.tables.advice import AmbiguityError
@@ -23,7 +24,7 @@ def decode(content: bytes | str, encoding: str | None) -> str:
     if "\0" in text:
         doubt = "The file is not readable text: it has NUL bytes. Save it as .xlsx or CSV in UTF-8."
         raise AmbiguityError(doubt, "encoding", {"read it as UTF-16": "utf-16"})
-    return io.StringIO(text.replace("\ufeff", ""), newline=None).read()
+    return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def split(text: str, separator: str | None) -> tuple[Rows, str]:
@@ -32,17 +33,20 @@ def split(text: str, separator: str | None) -> tuple[Rows, str]:
         separator, text = separator or declared[1], text[declared.end() :]
     if separator is None:
         # On a tie the earlier wins, since a comma may also be a decimal mark.
-        separator = max("\t;|, ", key=lambda mark: _fitness(text[:200_000], mark))
+        separator = max("\t;|, ", key=partial(_fitness, _lines(text[:200_000])))
     if len(separator) != 1:
         raise ValueError(f"separator must be one character, such as ';', not {separator!r}.")
-    return filled(enumerate(_records(text, separator), 1)), separator
+    return filled(enumerate(_records(_lines(text), separator), 1)), separator
 
 
-def _fitness(text: str, separator: str) -> tuple[bool, int, int]:
-    """The right separator splits most rows and sets the most numbers free. A space comes last."""
+def _fitness(lines: list[str], separator: str) -> tuple[bool, int, int]:
+    """A separator's rank: by whether it splits most rows, then by how many cells are numbers.
+
+    A space never counts as splitting most rows, since it does that to any prose.
+    """
     rows: list[tuple[str, ...]] = []
     with suppress(ValueError):
-        rows.extend(islice(filter(any, _records(text, separator)), 100))
+        rows.extend(islice(filter(any, _records(lines, separator)), 100))
     parted = [cells[:100] for cells in rows if len(cells) > 1]
     most = separator != " " and 2 * len(parted) > len(rows)
     # Spaces in a title or a note do not count against a separator that the last rows all have.
@@ -50,9 +54,13 @@ def _fitness(text: str, separator: str) -> tuple[bool, int, int]:
     return most, sum(is_number(cell) for cells in parted[-20:] for cell in cells), len(parted)
 
 
-def _records(text: str, separator: str) -> Iterator[tuple[str, ...]]:
-    lines, start = [*io.StringIO(text), "\n"], 0
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+def _lines(text: str) -> list[str]:
+    """The lines, and a blank one after them, which a quotation left open will run into."""
+    return [*io.StringIO(text), "\n"]
+
+
+def _records(lines: list[str], separator: str) -> Iterator[tuple[str, ...]]:
+    reader, start = csv.reader(lines, delimiter=separator, skipinitialspace=True), 0
     try:
         for cells in reader:
             if reader.line_num > start + 1:
