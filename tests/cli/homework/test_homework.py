@@ -33,6 +33,7 @@ def original(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(keys, "POOL", 20)
         patch.setattr(keys, "POOL_WITH_FIGURES", 2)
+        patch.setattr(keys, "_common_parts", lambda pool: [])  # Two versions share some by chance.
         main(["assign", str(folder), "--kinds", *KINDS, "--points", "12"])
     return folder
 
