@@ -166,21 +166,20 @@ def confusion(counts: Any, classes: Sequence[Any], alt: str = "", **options: Any
     return Scene(panel, alt=alt or said, height=min(420, 200 + 25 * len(names)))
 
 
-def search(grid: "GridSearch", *marks: Any, name: str = "", **options: Any) -> Scene:
+def search(grid: "GridSearch", *marks: Any, name: str = "", alt: str = "", **options: Any) -> Scene:
     """A (C, gamma) search as a map, with cell (i, j) at x = j, y = i. `name` makes it clickable."""
     (measure, values), (axis, columns) = grid.measure, grid.axis
     percent = measure != "score"
-    title = f"Cross-validated {measure}"
+    title, options = f"Cross-validated {measure}", {"equal": False, **options}
     panel = draw.matrix_panel(
         draw.image(100 * values if percent else values, ramp="accent", name=name),
         marks,
         rows=[draw.number(C) for C in grid.Cs],
         columns=[draw.number(gamma, 2) for gamma in grid.gammas] if axis == "gamma" else columns,
         numbers=".1f" if percent else ".3g",
-        equal=False,
-        **{"xlabel": axis, "ylabel": "C", "title": title + " (%)" * percent, **options},
+        **{"xlabel": axis, "ylabel": "C", "title": title + " (%)" * percent} | options,
     )
-    return Scene(panel, alt=f"{title} for each C and {axis}.", height=320)
+    return Scene(panel, alt=alt or f"{title} for each C and {axis}.", height=320)
 
 
 def roc(positive: Any, scores: Mapping[str, Any], *marks: Any, alt: str, **options: Any) -> Scene:
@@ -192,7 +191,8 @@ def roc(positive: Any, scores: Mapping[str, Any], *marks: Any, alt: str, **optio
         rates = roc_curve(positive, values)[:2]
         lines.append(draw.curve(*rates, label=f"{name}, area {auc(*rates):.3f}", **_look(k)))
     axes: dict[str, Any] = {"xlabel": "false positive rate", "ylabel": "true positive rate"}
-    return Scene(Panel(lines, marks, equal=True, **axes | options), alt=alt, height=340)
+    options = {"equal": True, **options}
+    return Scene(Panel(lines, marks, **axes | options), alt=alt, height=340)
 
 
 def row(*scenes: Scene, alt: str = "") -> Scene:

@@ -92,3 +92,10 @@ def test_a_search_is_drawn_by_its_own_measure_and_kernels():
     assert panel.title == "Cross-validated balanced accuracy (%)" and panel.x.label == "kernel"
     assert [*panel.x.named_ticks.values()] == [str(kernel) for kernel in kernels]
     assert panel.marks[0].values == pytest.approx(100 * grid.scores)
+
+
+def test_a_search_and_an_roc_curve_take_alt_text_and_the_options_of_a_panel():
+    grid = svm.grid_search(*datasets.moons(40), [0.1, 1], [1])
+    scene = plots.search(grid, alt="Mine.", equal=True)
+    assert scene.alt == "Mine." and scene.panels[0].aspect
+    assert not plots.roc([False, True], {"f": [0, 1]}, alt="a", equal=False).panels[0].aspect

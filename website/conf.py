@@ -46,4 +46,5 @@ def _prepare_page(app: Sphinx, name: str, _: str, context: dict[str, Any], tree:
 
 def setup(app: Sphinx) -> None:
     app.add_config_value("live_script", "", "html")
-    app.connect("html-page-context", _prepare_page, priority=400)  # before MathJax is left out
+    # This must run before Sphinx decides whether the page needs MathJax.
+    app.connect("html-page-context", _prepare_page, priority=400)

@@ -51,9 +51,9 @@ function isDark(element) {
 }
 
 const KEYS = "Keys: N and P select, arrows move, Enter clicks";
+const editKeys = ({ classes }) => `, A adds${classes.length > 1 ? ", L relabels" : ""}, Delete deletes`;
 const STOPPED = "Stopped. Press Continue to go on, or change a control.";
 const PATIENCE = 500; // Work that lasts this many milliseconds is announced, and can be stopped.
-const EDIT_KEYS = ", A adds, L relabels, Delete deletes";
 
 function render({ model, el }) {
   const canvas = Object.assign(make("canvas", ""), { tabIndex: 0, role: "img" });
@@ -88,7 +88,9 @@ function render({ model, el }) {
   view.post = mail.post;
   canvas.view = view; // Browser tests read the frame and the boxes from here.
   const removal = new AbortController();
-  let timer, running, insisting, shared;
+  // These three are timers: for asking for the next frame, for showing Stop, and for repeating a stop.
+  let timer, running, insisting;
+  let shared; // This is the lab whose keys `shareKeys` looks after.
 
   function paint() {
     if (!view.width) return;
@@ -104,7 +106,7 @@ function render({ model, el }) {
     pen.ctx.fillRect(0, 0, view.width + 1, view.height + 1);
     view.boxes = layOut(pen, view.frame, view.width, view.height, view.fills);
     view.frame.panels.forEach((panel, i) => paintPanel(pen, view.boxes[i], panel));
-    notice.style.top = `${view.zoom * view.boxes[0].y}px`; // below the first title
+    notice.style.top = `${view.zoom * view.boxes[0].y}px`; // It stands below the first panel's title.
     describe(view.frame);
     overlay();
     view.painted++;
@@ -113,10 +115,11 @@ function render({ model, el }) {
 
   function describe(frame) {
     canvas.ariaLabel = frame.alt;
-    for (const [element, text] of [[title, frame.title], [hint, frame.hint], [notice, frame.stopped ? STOPPED : frame.notice]]) {
-      refill(element, text, () => (text ? [text] : []));
-    }
-    refill(keys, !frame.editor, () => [KEYS + (frame.editor ? EDIT_KEYS : "")]);
+    const say = (element, text) => refill(element, text, () => (text ? [text] : []));
+    say(title, frame.title);
+    say(hint, frame.hint);
+    say(notice, frame.stopped ? STOPPED : frame.notice);
+    say(keys, KEYS + (frame.editor ? editKeys(frame.editor) : ""));
     progress.style.width = `${100 * (frame.progress ?? 0)}%`;
     refill(readouts, frame.readouts.map(([name, [, ok]]) => [name, ok]), () => frame.readouts.map(readout));
     readouts.querySelectorAll("b").forEach((b, i) => (b.firstChild.data = frame.readouts[i][1][0]));
@@ -195,9 +198,10 @@ function render({ model, el }) {
     paint();
     clearTimeout(timer);
     const { pause, stopped, unasked } = view.frame;
-    if (pause === null) [running, insisting] = [clearTimeout(running), clearTimeout(insisting)];
-    else running ??= setTimeout(() => stage.classList.add("svm-running"), PATIENCE);
-    if (pause === null) stage.classList.remove("svm-running");
+    if (pause === null) {
+      [running, insisting] = [clearTimeout(running), clearTimeout(insisting)];
+      stage.classList.remove("svm-running");
+    } else running ??= setTimeout(() => stage.classList.add("svm-running"), PATIENCE);
     stage.classList.toggle("svm-stopped", stopped);
     if (!insisting) refill(stopper, stopped, () => [stopped ? "Continue" : "Stop"]);
     if (pause !== null && !unasked && !insisting) timer = setTimeout(() => view.post({ type: "next" }), 1000 * pause);

@@ -6,6 +6,8 @@ function textWidth(pen, text, font = "12px") {
 }
 
 const widest = (pen, ticks) => Math.max(0, ...ticks.map(([, text]) => textWidth(pen, text)));
+// The share of an axis that lies between its first two ticks.
+const tickGap = (ticks) => (ticks.length > 1 ? Math.abs(ticks[1][0] - ticks[0][0]) : Infinity);
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
 // The room beside a panel for its ticks, its label and its color key.
@@ -52,17 +54,18 @@ function layOut(pen, frame, width, height, fills) {
 // The boxes of panels that stand side by side.
 function layOutRow(pen, panels, width, height) {
   const sides = panels.map((p) => margins(pen, p));
-  const free = width - sides.reduce((sum, side) => sum + side.left + side.right, 0);
-  const share = Math.max(free, 30) / panels.reduce((sum, p) => sum + p.width, 0);
+  const free = width - sum(sides.map((side) => side.left + side.right));
+  const share = Math.max(free, 30) / sum(panels.map((p) => p.width));
   const widthOf = (p, tall) => Math.min(share * p.width, p.aspect ? tall / p.aspect : Infinity);
   const top = panels.some((p) => p.title) ? 26 : 8;
+  // Names that would touch are written at a slant, which takes this much more height.
   const slants = panels.map((p) =>
-    p.x.named_ticks && (widest(pen, p.x.ticks) + 4) * p.x.ticks.length > widthOf(p, height - top - 42)
+    p.x.named_ticks && widest(pen, p.x.ticks) + 4 > tickGap(p.x.ticks) * widthOf(p, height - top - 42)
       ? 0.6 * widest(pen, p.x.ticks) : 0);
   const bottom = Math.max(...panels.map((p, i) => (p.axes ? (p.x.label ? 42 : 24) + slants[i] : 4)));
   const tall = Math.max(height - top - bottom, 30);
   const widths = panels.map((p) => widthOf(p, tall));
-  const spare = (free - widths.reduce((sum, w) => sum + w)) / (panels.length + 1);
+  const spare = (free - sum(widths)) / (panels.length + 1);
   let x = 0;
   return panels.map((p, i) => {
     const [w, { left, right }] = [widths[i], sides[i]];

@@ -168,7 +168,7 @@ function paintAxes(pen, box, { x, y }) {
   const [{ ctx }, floor, small] = [pen, box.y + box.h, { size: 12, color: "muted" }];
   ctx.fillStyle = pen.color("grid");
   // Where numbers would touch, only every second one is written.
-  const gap = x.ticks.length > 1 ? Math.abs(x.ticks[1][0] - x.ticks[0][0]) * box.w : Infinity;
+  const gap = tickGap(x.ticks) * box.w;
   const crowded = !x.named_ticks && x.ticks.some(([, text], i) =>
     i && (textWidth(pen, text) + textWidth(pen, x.ticks[i - 1][1])) / 2 + 3 > gap);
   for (const [i, [at, text]] of x.ticks.entries()) {
@@ -182,7 +182,9 @@ function paintAxes(pen, box, { x, y }) {
     write(pen, text, box.x - 6, floor - at * box.h, { ...small, align: "right" });
   }
   write(pen, x.label, box.x + box.w / 2, floor + 31 + box.slant, { room: box.w + 30 });
-  write(pen, y.label, box.x - box.left + 10, box.y + box.h / 2, { turn: -Math.PI / 2, room: box.h + 30 });
+  // A long label moves down, so that the top of the canvas does not cut it.
+  const half = Math.min(box.h + 30, textWidth(pen, y.label, `${pen.theme.font}px`)) / 2;
+  write(pen, y.label, box.x - box.left + 10, Math.max(box.y + box.h / 2, half + 1), { turn: -Math.PI / 2, room: box.h + 30 });
   ctx.strokeStyle = pen.color("frame");
   ctx.strokeRect(box.x - 0.5, box.y - 0.5, box.w + 1, box.h + 1);
 }

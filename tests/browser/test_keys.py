@@ -196,6 +196,14 @@ def test_panels_stack_before_they_become_thumbnails(notebook, width, rows):
         notebook.page.set_viewport_size({"width": 1366, "height": 768})
 
 
+def test_names_on_an_axis_slant_where_they_would_touch(jupyter):
+    names = "dict(enumerate(['Chinstrap'] * 3))"
+    scene = f"Scene(Panel(xlim=(-0.5, 30), xticks={names}), Panel(xticks={names}), alt='Names.')"
+    with jupyter.open([f"{STUDY}\nLab('Names', lambda s: {scene})"]) as notebook:
+        slanted = notebook.lab().canvas.evaluate("c => c.view.boxes.map(box => box.slant > 0)")
+        assert slanted == [True, False]
+
+
 def test_a_reopened_notebook_shows_stills_and_how_to_wake_them_in_the_dark_too(jupyter, notebook):
     notebook.command("docmanager:save")
     saved = nbformat.read(notebook.path, 4)

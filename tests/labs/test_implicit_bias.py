@@ -5,7 +5,7 @@ import pytest
 from scipy.optimize import linprog
 
 from svm_course import datasets, labs
-from tests.labs.reading import reading
+from tests.labs.reading import marked, reading
 
 
 def reached(lab):
@@ -51,3 +51,10 @@ def test_the_l1_line_ignores_a_feature_and_then_jumps():
     lab.preset("Both features needed")
     assert lab.scene.readouts["ℓ₁: w"] == lab.scene.readouts["ℓ₂: w"]
     assert reading(lab, "ℓ₁ margin") < reading(lab, "ℓ₂ margin")
+
+
+@pytest.mark.parametrize("make", [labs.race_to_the_margin, labs.two_norms])
+def test_the_origin_can_be_dragged_in_a_lab_that_opens_with_no_line(make):
+    lab = make([[0, 0], [2, 2], [0, 2], [2, 0]], [-1, -1, 1, 1])
+    assert "No line through the origin" in lab.scene.notice
+    assert marked(lab, "origin").tolist() == [[1, 1]]

@@ -103,3 +103,10 @@ def test_every_case_has_the_free_support_vector_that_its_task_promises():
         assert ((beta != 0) & (abs(beta) < C)).any()
     for *_, beta, nu in exercises.novelty_scores.cases:
         assert ((beta > 0) & (beta < 1 / nu * (1 / len(beta)))).any()
+
+
+def test_the_code_of_a_tube_runs_after_a_presets_point_is_deleted():
+    lab = labs.tube()
+    lab.preset("An outlier")
+    lab.set(data=lab.state.data.without(12))
+    assert eval(lab.code()).scene.readouts == lab.scene.readouts

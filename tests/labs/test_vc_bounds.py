@@ -5,6 +5,7 @@ import pytest
 
 import svm_course as svm
 from svm_course import exercises, labs
+from tests.labs.reading import marked
 
 
 def opened(make, preset, **changes):
@@ -52,6 +53,15 @@ def test_a_seventh_point_is_explained():
     lab = opened(labs.shattering_game, "Six points")
     lab.set(data=lab.state.data.added((0, 0)))
     assert "room for 6" in lab.scene.notice
+
+
+def test_the_close_up_follows_the_labels_of_a_callers_points():
+    lab = labs.shattering_game([[0, 0], [2, 2], [0, 2], [2, 0]], ["a", "a", "b", "b"])
+    for index in (0, 1, 3):
+        lab.set(data=lab.state.data.relabeled(index))
+        for label in "ab":
+            assert marked(lab, label).tolist() == lab.X[lab.y == label].tolist()
+    assert labs.shattering_game(lab.X, ["a", "b", "c", "c"]).y is None
 
 
 def curves(lab):

@@ -2,7 +2,7 @@
 import { button, make } from "./dom.js";
 import * as store from "./store.js";
 
-export function saveToFile() {
+function saveToFile() {
   const href = URL.createObjectURL(new Blob([store.toFile()], { type: "application/json" }));
   make("a", { href, download: "svm-course-progress.json" }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);

@@ -1,10 +1,10 @@
 // The reader's answers, kept in the browser. docs/site.md describes the format.
 // Each exercise has a key of its own, so two tabs never overwrite each other's work.
 
-export const VERSION = 1;
+const VERSION = 1;
 const FORMAT = "svm-course-progress";
 const PREFIX = "svm-course/";
-const unsaved = new Map(); // what the browser refused to store
+const unsaved = new Map(); // This holds what the browser refused to store.
 const listeners = [];
 
 /** Call `listener(name, elsewhere)` after each change. `elsewhere` means another tab or a file. */

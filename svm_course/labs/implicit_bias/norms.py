@@ -27,8 +27,7 @@ def two_norms(X: Any = None, y: Any = None) -> Lab:
         try:
             w = {2: lines.widest(Z)}
         except NoAnswer as why:
-            plane = s.data.panel(s.data.points(), lines.origin_handle(s.origin), title=ROOM)
-            return Scene(plane, _weight_space(1.0), notice=str(why), alt=str(why))
+            return lines.without_line(s, why, ROOM, _weight_space(1.0))
         w[1] = _least_sum(Z, w[2])
         rho = {norm: 1 / np.linalg.norm(w[norm], norm) for norm in w}
         shape = draw.circle((0, 0), 1) if s.norm == 2 else SQUARE
@@ -63,6 +62,7 @@ def two_norms(X: Any = None, y: Any = None) -> Lab:
         state={"origin": lines.starting_origin(data)},
         controls={"norm": choice("Room for", {"ℓ₁: squares": 1, "ℓ₂: disks": 2})},
         presets={"Both features needed": {"data": both}},
+        hint=lines.HINT,
     )
 
 

@@ -6,11 +6,14 @@ import numpy as np
 
 import svm_course as svm
 from svm_course import drawing as draw
-from svm_course.labs.kit import Data, NoAnswer
+from svm_course.drawing import Panel, Scene
+from svm_course.labs.kit import Data, NoAnswer, State
+
+HINT = "Drag a point or the origin. Click an empty spot to add a point."
 
 
 def starting_origin(data: Data) -> tuple[float, float]:
-    """(0, 0) for a lab's own points. For a caller's, a spot through which a line separates them."""
+    """(0, 0) for the built-in points. For a caller's, a spot on a line that separates them."""
     if not data.own:
         return 0.0, 0.0
     middle = data.X.mean(axis=0)
@@ -43,3 +46,9 @@ def line(w: np.ndarray, origin: Any, **style: Any) -> Any:
 
 def origin_handle(origin: Any) -> Any:
     return draw.handle("origin", origin, color="ink", shape="plus", label="origin")
+
+
+def without_line(s: State, why: NoAnswer, title: str, beside: Panel) -> Scene:
+    """The points and the origin alone, so that the reader can move them until a line exists."""
+    plane = s.data.panel(s.data.points(), origin_handle(s.origin), title=title)
+    return Scene(plane, beside, notice=str(why), alt=str(why))

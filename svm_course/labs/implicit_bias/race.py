@@ -9,7 +9,17 @@ import svm_course as svm
 from svm_course import drawing as draw
 from svm_course.drawing import Panel, Scene
 from svm_course.labs.implicit_bias import origin as lines
-from svm_course.labs.kit import Data, Lab, State, button, log_slider, own_points, resumable, toggle
+from svm_course.labs.kit import (
+    Data,
+    Lab,
+    NoAnswer,
+    State,
+    button,
+    log_slider,
+    own_points,
+    resumable,
+    toggle,
+)
 
 FEWEST_STEPS, MOST_STEPS = 10, 1000
 RUNNERS = {"plain": ("bad", "dashdot"), "normalized": ("good", "solid")}
@@ -27,7 +37,10 @@ def race_to_the_margin(X: Any = None, y: Any = None) -> Lab:
     data = own or Data(POSITIVE + NEGATIVE, np.repeat([1, -1], 6), shape=1.3)
 
     def view(s: State) -> Scene:
-        best, trails, shares = s.remember(_race, s.data, tuple(s.origin))
+        try:
+            best, trails, shares = s.remember(_race, s.data, tuple(s.origin))
+        except NoAnswer as why:
+            return lines.without_line(s, why, "No race", _share_panel())
         step = round(s.steps)
         now = dict(zip(RUNNERS, trails[step - 1], strict=True))
         plane = s.data.panel(
@@ -69,6 +82,7 @@ def race_to_the_margin(X: Any = None, y: Any = None) -> Lab:
         },
         on_click={"run": run},
         presets={"Off center": {"origin": (-2.0, 0.2), "steps": MOST_STEPS, "free": True}},
+        hint=lines.HINT,
     )
 
 
@@ -98,7 +112,7 @@ def _with_intercept(data: Data) -> Any:
 
 
 def _progress(shares: np.ndarray, step: int) -> Panel:
-    return Panel(
+    return _share_panel(
         draw.hline(100, color="ink"),
         draw.vline(step, dash="dotted"),
         [
@@ -108,6 +122,12 @@ def _progress(shares: np.ndarray, step: int) -> Panel:
             ]
             for share, (color, dash) in zip(100 * shares.T, RUNNERS.values(), strict=True)
         ],
+    )
+
+
+def _share_panel(*marks: Any) -> Panel:
+    return Panel(
+        marks,
         title="Share of the widest margin",
         xlabel="steps",
         ylabel="%",

@@ -158,7 +158,8 @@ def _patched(old: Any, change: Any) -> Any:
         vars(new).update({name: _patched(getattr(old, name), v) for name, v in change.items()})
         return new
     if isinstance(old, np.ndarray) and change is not None:
-        kind = old.dtype if old.dtype.kind in "fO" else None
+        # Whole numbers and texts may need a wider type than before. An empty list implies none.
+        kind = old.dtype if old.dtype.kind in "fO" or not np.size(change) else None
         return np.array(change, dtype=kind).reshape(-1, *old.shape[1:])
     return change
 

@@ -31,7 +31,7 @@ View = Callable[[State], Scene | Iterator[Scene]]
 Action = Callable[[State], Any]
 
 _UNASKED_INTERVAL = 0.2  # The least seconds between two frames while `finish` runs.
-_EDIT_HINT = "Drag a point, or click an empty spot to add one. Select one to relabel or delete it."
+_EDIT_HINT = "Drag a point, or click an empty spot to add one. Select one to {} it."
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
@@ -82,7 +82,8 @@ class Lab(widgets.Box):
         self.state, self.canvas = State(self.controls), Canvas()
         self._view, self._on_change, self._on_click = view, on_change or {}, on_click or {}
         self.editable = edit and data is not None
-        self._hint = hint or (_EDIT_HINT if self.editable else "")
+        edits = "delete" if getattr(data, "y", None) is None else "relabel or delete"
+        self._hint = hint or (_EDIT_HINT.format(edits) if self.editable else "")
         self._start = {**(state or {}), **({} if data is None else {NAME: data})}
         self._settings = {name: _settings(control) for name, control in self.controls.items()}
         self._menu = choice("Preset", [START, *self.presets])

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 import svm_course as svm
-from svm_course.drawing import Panel, Points, Scene
+from svm_course.drawing import Panel, Points, Scene, handle
 from svm_course.drawing.classifier import class_names
+from svm_course.drawing.marks import pairs
 
 from .data import NAME, Data
 from .state import NoAnswer, State
@@ -43,9 +44,8 @@ def _bare(panel: Panel, s: State, proof: list[Points]) -> Panel:
     if movable.pop(NAME, None):
         bare = s.data.panel(s.data.points(), proof, title=panel.title, width=panel.width)
     for name, mark in movable.items():
-        bare.marks.append(
-            Points(getattr(s, name), color=mark.color, size=6.5, name=name, drag=True)
-        )
+        looks = {"color": mark.color, "shape": mark.shape, "label": mark.label}
+        bare.marks += handle(name, pairs(getattr(s, name))[: len(mark.xy)], **looks)
     return bare
 
 

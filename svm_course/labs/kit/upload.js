@@ -14,7 +14,7 @@ function render({ model, el }) {
     const { name, type, size, lastModified } = file;
     model.set("value", [{ name, type, size, content, last_modified: lastModified }]);
     model.save_changes();
-    input.value = ""; // so that the same file, once mended, can be chosen again
+    input.value = ""; // The same file, once mended, can then be chosen again.
   };
   el.append(button, input);
 }

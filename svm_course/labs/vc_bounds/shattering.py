@@ -32,15 +32,14 @@ BOARD = 1.3  # The board of labelings is this wide, and 1 high.
 def shattering_game(X: Any = None, y: Any = None) -> Lab:
     """Place points so that a line can split them in every possible way, then demand a margin.
 
-    If a caller's points have two classes, the lab opens on their labeling.
+    If a caller's points have two classes, the close-up shows their labeling.
     """
     own = own_points(X, y, most=MOST_POINTS, labels="optional", shape=1.25)
-    margin, chosen = slider("margin ρ", 0, 0, 2.5, 0.05), None
+    margin = slider("margin ρ", 0, 0, 2.5, 0.05)
     if own:
         margin = round_slider("margin ρ", 0, 0, own.spans.min() / 2)
-        if len(own.classes) == 2:
-            tried = _labelings(own.X.tobytes(), True)
-            chosen = next(k for k, labeling in enumerate(tried) if (labeling.y == own.signs).all())
+        if len(own.classes) != 2:
+            own.y, own.classes = None, own.classes[:0]
 
     def points(xy: Any) -> Data:
         return Data(xy, xlim=(-4, 4), ylim=(-3.2, 3.2), equal=True)
@@ -53,16 +52,16 @@ def shattering_game(X: Any = None, y: Any = None) -> Lab:
         centers, _ = _board(min(len(s.data.X), MOST_POINTS))
         s.chosen = int(np.hypot(*(centers - (click.x, click.y)).T).argmin())
 
-    def show_hardest(s: State) -> None:
-        s.chosen = None
+    def choose_anew(s: State) -> None:
+        s.chosen = _given_labeling(s.data)
 
     return Lab(
         "The shattering game",
         _game,
         data=own or points([(-1.8, -1.0), (1.9, -0.6), (0.2, 1.4)]),
-        state={"chosen": chosen},
+        state={"chosen": own and _given_labeling(own)},
         controls={"margin": margin, "intercept": toggle("Allow an intercept b", True)},
-        on_change=dict.fromkeys(["data", "intercept"], show_hardest),
+        on_change=dict.fromkeys(["data", "intercept"], choose_anew),
         on_click={"board": choose},
         presets={
             "Three in a row": {"data": points([(-2, -1), (0, 0), (2, 1)])},
@@ -75,6 +74,13 @@ def shattering_game(X: Any = None, y: Any = None) -> Lab:
         },
         hint="Drag, add (click) or delete (select first) points. Click a labeling to look at it.",
     )
+
+
+def _given_labeling(data: Data) -> int | None:
+    """The number of the points' own labeling, if they have one. Labelings count up in binary."""
+    if data.y is None:
+        return None
+    return sum(2**place for place, sign in enumerate(data.signs[::-1]) if sign > 0)
 
 
 @lru_cache(maxsize=1)  # The margin slider changes no labeling's widest margin.

@@ -10,7 +10,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 
 from svm_course.drawing import Panel, Points, Scene, handle
-from svm_course.labs.kit import Data, Lab, choice, log_slider, slider
+from svm_course.labs.kit import Data, Lab, NoAnswer, choice, log_slider, slider
 
 
 def showing(**readouts):
@@ -186,3 +186,21 @@ def test_an_interrupt_in_a_step_keeps_the_picture_and_continue_finishes_the_stud
     for kind, step in [("next", "0"), ("continue", "0"), ("next", "1")]:
         lab.canvas._handle_custom_msg({"type": kind}, [])
         assert lab.scene.readouts["step"][0] == step
+
+
+def test_with_no_answer_a_handle_keeps_its_look_and_hidden_ones_stay_hidden():
+    def view(s):
+        if not s.a:
+            raise NoAnswer("None.")
+        knobs = handle("h", s.h[:2], shape="plus", label="knob")
+        return Scene(Panel(knobs, xlim=(0, 9), ylim=(0, 9)), alt="Two knobs.")
+
+    lab = simple(view, state={"h": [(1, 1), (2, 2), (3, 3)]})
+    lab.set(a=0, h=[(1, 1), (5, 5), (3, 3)])
+    (knobs,) = lab.scene.legend()
+    assert knobs.shape == "plus" and knobs.drag and knobs.xy.tolist() == [[1, 1], [5, 5]]
+
+
+@pytest.mark.parametrize(("y", "offered"), [([0, 1], True), (None, False)])
+def test_the_hint_offers_to_relabel_only_points_with_classes(y, offered):
+    assert (b"relabel" in simple(data=Data([[0, 0], [1, 1]], y)).canvas.frame) == offered
