@@ -53,6 +53,7 @@ function isDark(element) {
 const KEYS = "Keys: N and P select, arrows move, Enter clicks";
 const editKeys = ({ classes }) => `, A adds${classes.length > 1 ? ", L relabels" : ""}, Delete deletes`;
 const STOPPED = "Stopped. Press Continue to go on, or change a control.";
+const PHONE = 420; // A picture narrower than this many pixels is taken to be on a phone.
 const PATIENCE = 500; // Work that lasts this many milliseconds is announced, and can be stopped.
 
 function render({ model, el }) {
@@ -106,11 +107,19 @@ function render({ model, el }) {
     pen.ctx.fillRect(0, 0, view.width + 1, view.height + 1);
     view.boxes = layOut(pen, view.frame, view.width, view.height, view.fills);
     view.frame.panels.forEach((panel, i) => paintPanel(pen, view.boxes[i], panel));
-    notice.style.top = `${view.zoom * view.boxes[0].y}px`; // It stands below the first panel's title.
+    placeNotice();
     describe(view.frame);
     overlay();
     view.painted++;
     canvas.dispatchEvent(new Event("svm-painted", { bubbles: true }));
+  }
+
+  // A notice lies across the top of the first panel. On a phone it would hide much of what it is
+  // about, so there it stands below the picture.
+  function placeNotice() {
+    const below = view.width < PHONE && !view.fills && view.frame.panels[0].marks.length > 0;
+    if (below === stage.contains(notice)) (below ? stage : ring).after(notice);
+    notice.style.top = `${view.zoom * view.boxes[0].y}px`;
   }
 
   function describe(frame) {

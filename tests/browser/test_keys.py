@@ -196,6 +196,19 @@ def test_panels_stack_before_they_become_thumbnails(notebook, width, rows):
         notebook.page.set_viewport_size({"width": 1366, "height": 768})
 
 
+def test_on_a_phone_a_notice_stands_below_the_picture(notebook, lab):
+    below = """lab => lab.querySelector(".svm-notice").getBoundingClientRect().top
+        >= lab.querySelector(".svm-stage").getBoundingClientRect().bottom"""
+    page, root = notebook.page, lab.root.element_handle()
+    lab.choose("Preset", "No line")
+    page.set_viewport_size({"width": 640, "height": 844})  # The file browser takes 250 of these.
+    try:
+        page.wait_for_function(below, arg=root)
+    finally:
+        page.set_viewport_size({"width": 1366, "height": 768})
+    page.wait_for_function(f"lab => !({below})(lab)", arg=root)
+
+
 def test_names_on_an_axis_slant_where_they_would_touch(jupyter):
     names = "dict(enumerate(['Chinstrap'] * 3))"
     scene = f"Scene(Panel(xlim=(-0.5, 30), xticks={names}), Panel(xticks={names}), alt='Names.')"
