@@ -115,9 +115,10 @@ function render({ model, el }) {
   }
 
   // A notice lies across the top of the first panel. On a phone it would hide much of what it is
-  // about, so there it stands below the picture.
+  // about, so there it stands below the picture, unless three panels would push it off the screen.
   function placeNotice() {
-    const below = view.width < PHONE && !view.fills && view.frame.panels[0].marks.length > 0;
+    const { panels } = view.frame;
+    const below = view.width < PHONE && !view.fills && panels.length < 3 && panels[0].marks.length > 0;
     if (below === stage.contains(notice)) (below ? stage : ring).after(notice);
     notice.style.top = `${view.zoom * view.boxes[0].y}px`;
   }

@@ -82,6 +82,14 @@ def test_the_text_stays_put_while_a_lab_comes_to_life_on_a_phone(visitor):
     tab.page.wait_for_function("canvas => !canvas.view.dark", arg=lab.canvas.element_handle())
 
 
+def test_on_a_phone_the_first_panel_shows_while_a_slider_moves(visitor):
+    tab = visitor(**PHONE)("notebooks/04_dual_and_kkt")
+    lab = tab.lab(1)
+    lab.canvas.evaluate("canvas => scrollBy(0, canvas.getBoundingClientRect().top - 70)")
+    first, controls = lab.canvas.evaluate("c => c.view.boxes[0]"), lab.control("b").bounding_box()
+    assert 70 + first["y"] + first["h"] < controls["y"] < 780 - controls["height"]
+
+
 def test_a_lab_follows_mouse_and_keys_and_later_pages_download_no_python(visitor, server):
     visit = visitor()
     tab = visit("notebooks/00_start")

@@ -19,6 +19,15 @@ def test_without_webassembly(visitor):
     assert_still(visitor("delete window.WebAssembly")(LESSON).page, "no WebAssembly")
 
 
+def test_no_line_can_start_with_the_punctuation_after_a_formula(visitor):
+    page = visitor("delete window.WebAssembly")(LESSON).page
+    page.wait_for_function(
+        """() => [...document.querySelectorAll("article span.math")].every((math) =>
+            math.querySelector("mjx-container") && !/^[.,;]/.test(math.nextSibling?.data))"""
+    )
+    assert page.locator("article span.math").filter(has_text=".").count() > 10
+
+
 def test_from_a_file(browser):
     with browser.new_context() as context:
         tab = reader.Page(context, (reader.SITE / f"{LESSON}.html").as_uri())

@@ -33,8 +33,18 @@
     box.classList.toggle("more-right", box.scrollLeft + box.clientWidth < box.scrollWidth - 2);
   }
 
+  // A line may break after any formula, so the punctuation that follows one is moved into its box.
+  function keepPunctuation({ parentElement: box }) {
+    const text = box.nextSibling;
+    const [marks] = (box.matches("span:not(.displayed)") && text?.data?.match(/^[.,;:?!)]+/)) || [];
+    if (!marks) return;
+    text.deleteData(0, marks.length);
+    box.append(marks);
+  }
+
   function fit() {
     const formulas = [...document.querySelectorAll("article .math > mjx-container")];
+    formulas.forEach(keepPunctuation);
     for (const formula of formulas) formula.parentElement.style.fontSize = "";
     const shares = formulas.map(({ parentElement: box }) => (box.clientWidth - 2) / box.scrollWidth);
     const wide = formulas.map(({ parentElement: box }) => box.scrollWidth > box.clientWidth + 2);
