@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -79,6 +80,7 @@ def _row(key: keys.Key, student: Student, pages: Path) -> dict[str, Any]:
         "notes": notes,
         "file": file.file,
         "feedback": page,
+        "source": file.source,
     }
 
 
@@ -99,7 +101,11 @@ def grade(folder: Path, sources: list[Path], table: Path | None, roster: Path | 
     table = table or free_name(folder / "grades.csv")
     refuse_taken(table.parent, [table.name])
     listed = students.read_roster(roster) if roster else None
-    files = [submission.read(file, key) for source in sources for file in downloads.files(source)]
+    files = [
+        replace(submission.read(file, key), source=str(source))
+        for source in sources
+        for file in downloads.files(source)
+    ]
     if not files:
         raise ValueError(f"There are no files in {sources[0]}.")
     everyone = students.gather(files)

@@ -45,6 +45,7 @@ class Submission:
     trouble: str = ""
     doubts: list[str] = field(default_factory=list)
     is_notebook: bool = True
+    source: str = ""  # the folder, zip or file that the lecturer named, and that held this file
 
 
 @dataclass(frozen=True)

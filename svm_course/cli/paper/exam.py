@@ -70,7 +70,8 @@ def _equations(parts: Iterable[tuple[str, Any]]) -> str:
     return ", ".join(f"{_symbol(name)} = {tex_answer(value)}" for name, value in parts)
 
 
-def _worked(question: Problem | Proof, number: int, points: float) -> Item:
+def _worked(question: Problem | Proof, variant: str, number: int, points: float) -> Item:
+    """A question in the key, numbered like B3, since the variants' pages look alike."""
     posed = _posed(question, number, points)
     if isinstance(question, Proof):
         marks = "\n".join(f"- ({worth:g}) {what}" for worth, what in question.marks)
@@ -82,7 +83,7 @@ def _worked(question: Problem | Proof, number: int, points: float) -> Item:
         for diagnosis, wrong in question.mistakes.items():
             parts = zip(question.parts, flatten(wrong), strict=True)
             text += f"\n- If {_equations(part for part in parts if part not in right)}: {diagnosis}"
-    return Item(posed.title, posed.points, f"{posed.text}\n\n{text}")
+    return Item(variant + posed.title, posed.points, f"{posed.text}\n\n{text}")
 
 
 def _total(sheet: Sheet) -> str:
@@ -157,7 +158,8 @@ def exam(
         questions: list[Problem | Proof] = [*(problems[i] for problems in drawn), *proofs]
         label, numbered = f"{title}, variant {name[-1]}", list(enumerate(questions, start=1))
         sheet = Sheet(label, [_posed(q, number, points) for number, q in numbered], True)
-        key.append(Sheet(f"Key: {label}", [_worked(q, n, points) for n, q in numbered], False))
+        worked = [_worked(q, name[-1], number, points) for number, q in numbered]
+        key.append(Sheet(f"Key: {label}", worked, False))
         files[f"{name}.html"] = page.document(label, _html(sheet, first=True))
         files[f"{name}.tex"] = latex.document(_latex(sheet, name), label, paper)
         for number, item in enumerate(sheet.items, start=1):

@@ -13,6 +13,7 @@ from svm_course.cli import lessons
 from svm_course.cli.files import free_name, refuse_taken, write_new
 from svm_course.cli.paper import page
 from svm_course.cli.tidy import lasting_outputs
+from svm_course.exercises.kit.feedback import Status
 
 _TERMINAL_COLOR = re.compile(r"\x1b\[[\d;]*m")
 _HINTS = re.compile(r"<details>\s*<summary[^>]*><b>Hint 1 of .*</details>", re.DOTALL)
@@ -109,3 +110,9 @@ def handout(lesson: str, folder: Path, target: Path | None) -> None:
     if lessons.code_cells(notebook) and not lessons.outputs(notebook):
         print(f"{path} has no outputs. To print its figures, run it and save it.", file=sys.stderr)
     print(f"Made {target} from {path}. Open it in a browser, and print.")
+    if any(status is not Status.NOT_ATTEMPTED for _, status in lessons.saved_verdicts(notebook)):
+        advice = "It shows the answers that you typed."
+        for original in lessons.lesson_paths():
+            if original.name == path.name:
+                advice += f' For one without them, run `svm-course handout "{original}"`.'
+        print(advice, file=sys.stderr)

@@ -201,6 +201,21 @@ def test_the_latest_work_counts_whatever_the_files_are_called(hw):
     )
 
 
+def test_the_table_shows_whose_work_came_from_the_late_folder(hw):
+    files = {
+        "in/a.ipynb": perfect(hw, "a1"),
+        "in/b.ipynb": worked(hw, "b2", {1: right(hw, "b2")[1]}),
+        "late/b.ipynb": perfect(hw, "b2"),
+    }
+    for name, content in files.items():
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_text(content, "utf-8")
+    main(["grade", "hw", "late", "in", "--csv", "out.csv"])
+    with open("out.csv", encoding="utf-8-sig") as file:
+        sources = {row["student"]: row["source"] for row in csv.DictReader(file)}
+    assert sources == {"a1": "in", "b2": "late"}
+
+
 def test_a_resubmission_without_outputs_has_no_date_and_is_queried(hw):
     early, late = worked(hw, "a1", {1: right(hw, "a1")[1]}), perfect(hw, "a1", run=False)
     (row,) = grade({"lee.ipynb": early, "lee_final.ipynb": late})

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from nbformat import v4
 
-from svm_course import practice
+from svm_course import exercises, practice
 from svm_course.cli import lessons
 from svm_course.cli.main import main
 from svm_course.cli.paper import latex, page
@@ -56,7 +56,8 @@ def test_variants_differ_only_in_their_numbers_and_hold_no_answer():
     headings = [re.findall("<h3>.*?</h3>", paper) for paper in papers]
     assert len(headings[0]) == len(practice.kinds(3) + practice.kinds(9)) + 2
     assert headings[0] == headings[1] == headings[2]
-    assert re.findall("<h3>.*?</h3>", key) == 3 * headings[0]
+    lettered = [re.sub(r"(?=\b\d+\. )", v, h, count=1) for v in "ABC" for h in headings[0]]
+    assert re.findall("<h3>.*?</h3>", key) == lettered and "B2. " in key
     statements = [re.findall(r"</h3>(<p>.*?</p>)", paper, re.DOTALL) for paper in papers]
     assert len({found[0] for found in statements}) == 3
     assert re.findall(r"</h3>(<p>.*?</p>)", key, re.DOTALL) == sum(statements, [])
@@ -96,6 +97,18 @@ def test_a_wrong_answer_is_printed_with_its_diagnosis_and_without_hints(write_no
     main(["handout", "tried.ipynb"])
     html = body("handout-tried.html")
     assert "Halve it." in html and not re.search("Hint|nudge|shove|stuck", html)
+
+
+def test_a_handout_with_your_answers_says_so_and_names_a_blank_one(write_notebook, capsys):
+    markdown, metadata = exercises.mistake_bound_by_hand.verdict(200)._repr_markdown_()
+    output = v4.new_output(
+        "display_data", data={"text/markdown": markdown}, metadata={"text/markdown": metadata}
+    )
+    write_notebook(Path("01_geometry.ipynb"), v4.new_code_cell("answer = 200", outputs=[output]))
+    main(["handout", "1", "--folder", "."])
+    blank = re.search('answers that you typed.*handout "(.*)"', capsys.readouterr().err)[1]
+    main(["handout", blank, "--output", "blank.html"])
+    assert "answer = 200" not in body("blank.html") and not capsys.readouterr().err
 
 
 def test_a_lecturers_own_notebook_gets_a_handout(write_notebook):
