@@ -16,7 +16,6 @@ from svm_course.labs.kit import (
     Lab,
     State,
     choice,
-    gamma_slider,
     log_slider,
     own_points,
     resumable,
@@ -24,6 +23,7 @@ from svm_course.labs.kit import (
     toggle,
 )
 from svm_course.labs.kit.readouts import adding_up, error_light, support_count
+from svm_course.labs.kit.units import gamma_slider
 
 EDGE = 2.6  # Points are lifted from a square that reaches this far from the origin.
 # For each third feature: its coefficients of x₁², x₁x₂ and x₂², and the heights in view.

@@ -10,19 +10,15 @@ from svm_course import datasets
 from svm_course import drawing as draw
 from svm_course.drawing import Panel, Scene
 from svm_course.drawing.fields import LevelSets, grid
-from svm_course.labs.kit import (
-    Data,
-    Lab,
-    NoAnswer,
-    State,
-    choice,
-    gamma_slider,
-    own_points,
-    resumable,
-    slider,
-)
+from svm_course.labs.kit import Data, Lab, NoAnswer, State, choice, own_points, resumable, slider
 from svm_course.labs.kit.readouts import support_count
-from svm_course.labs.kit.units import chosen_kernel, magnitude, round_slider, wide_slider
+from svm_course.labs.kit.units import (
+    chosen_kernel,
+    gamma_slider,
+    magnitude,
+    round_slider,
+    wide_slider,
+)
 from svm_course.models.nu import NuRangeError
 from svm_course.models.regression import Regression
 

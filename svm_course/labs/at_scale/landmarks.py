@@ -9,17 +9,9 @@ from svm_course import datasets
 from svm_course import drawing as draw
 from svm_course.drawing import Scene
 from svm_course.labs.at_scale.comparison import C, exact_machine, gram_error
-from svm_course.labs.kit import (
-    Data,
-    Lab,
-    State,
-    button,
-    gamma_slider,
-    int_slider,
-    own_points,
-    resumable,
-)
+from svm_course.labs.kit import Data, Lab, State, button, int_slider, own_points, resumable
 from svm_course.labs.kit.readouts import error_light
+from svm_course.labs.kit.units import gamma_slider
 
 MOST = 20
 

@@ -10,20 +10,9 @@ import svm_course as svm
 from svm_course import datasets
 from svm_course import drawing as draw
 from svm_course.drawing import Panel, Scene, Status
-from svm_course.labs.kit import (
-    Click,
-    Data,
-    Lab,
-    State,
-    button,
-    choice,
-    gamma_slider,
-    own_points,
-    price_slider,
-    resumable,
-)
+from svm_course.labs.kit import Click, Data, Lab, State, button, choice, own_points, resumable
 from svm_course.labs.kit.readouts import error_count, support_count
-from svm_course.labs.kit.units import chosen_kernel
+from svm_course.labs.kit.units import chosen_kernel, gamma_slider, price_slider
 
 LOWEST, HIGHEST = -2.0, 3.0  # Margins beyond these are drawn at the edge.
 

@@ -10,8 +10,9 @@ from svm_course import drawing as draw
 from svm_course.drawing import Panel, Scene
 from svm_course.drawing.fields import LevelSets, grid
 from svm_course.kernels.mercer import Expansion
-from svm_course.labs.kit import Data, Lab, State, gamma_slider, int_slider, own_points, resumable
+from svm_course.labs.kit import Data, Lab, State, int_slider, own_points, resumable
 from svm_course.labs.kit.readouts import error_count, error_light
+from svm_course.labs.kit.units import gamma_slider
 
 MOST_TERMS = 30
 

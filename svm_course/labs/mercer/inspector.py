@@ -11,17 +11,8 @@ from svm_course._support.inputs import EPS
 from svm_course.drawing import Panel, Scene, Status
 from svm_course.kernels import as_kernel
 from svm_course.kernels.definite import Definiteness
-from svm_course.labs.kit import (
-    Data,
-    Lab,
-    NoAnswer,
-    State,
-    choice,
-    gamma_slider,
-    own_points,
-    resumable,
-    slider,
-)
+from svm_course.labs.kit import Data, Lab, NoAnswer, State, choice, own_points, resumable, slider
+from svm_course.labs.kit.units import gamma_slider
 
 
 def _distances(X: np.ndarray) -> np.ndarray:

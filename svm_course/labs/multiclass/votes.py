@@ -9,17 +9,8 @@ from svm_course import datasets
 from svm_course import drawing as draw
 from svm_course.drawing import Scene
 from svm_course.drawing.fields import LevelSets, grid
-from svm_course.labs.kit import (
-    Data,
-    Lab,
-    State,
-    choice,
-    own_points,
-    price_slider,
-    resumable,
-    toggle,
-)
-from svm_course.labs.kit.units import chosen_kernel
+from svm_course.labs.kit import Data, Lab, State, choice, own_points, resumable, toggle
+from svm_course.labs.kit.units import chosen_kernel, price_slider
 from svm_course.models.multiclass import Multiclass, Outcome, elect
 
 MAP_STEPS = 88

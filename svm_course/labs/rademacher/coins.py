@@ -9,16 +9,8 @@ from svm_course import datasets
 from svm_course import drawing as draw
 from svm_course.drawing import Panel, Scene
 from svm_course.drawing.fields import LevelSets, grid
-from svm_course.labs.kit import (
-    Data,
-    Lab,
-    NoAnswer,
-    State,
-    button,
-    gamma_slider,
-    own_points,
-    resumable,
-)
+from svm_course.labs.kit import Data, Lab, NoAnswer, State, button, own_points, resumable
+from svm_course.labs.kit.units import gamma_slider
 
 FLIPS = 500
 

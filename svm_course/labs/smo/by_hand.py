@@ -16,11 +16,10 @@ from svm_course.labs.kit import (
     button,
     choice,
     own_points,
-    price_slider,
     resumable,
     toggle,
 )
-from svm_course.labs.kit.units import chosen_kernel
+from svm_course.labs.kit.units import chosen_kernel, price_slider
 from svm_course.labs.smo.steps import Walk
 from svm_course.solvers.smo import smo, update_pair
 

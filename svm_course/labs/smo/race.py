@@ -15,12 +15,12 @@ from svm_course.labs.kit import (
     Lab,
     State,
     choice,
-    gamma_slider,
     int_slider,
     log_slider,
     own_points,
     resumable,
 )
+from svm_course.labs.kit.units import gamma_slider
 from svm_course.labs.smo.steps import Walk
 from svm_course.solvers.smo import smo, update_pair
 

@@ -10,9 +10,9 @@ from svm_course import datasets
 from svm_course import drawing as draw
 from svm_course.drawing import Panel, Scene, Status
 from svm_course.drawing.classifier import describe
-from svm_course.labs.kit import Data, Lab, State, own_points, price_slider, resumable, slider
+from svm_course.labs.kit import Data, Lab, State, own_points, resumable, slider
 from svm_course.labs.kit.readouts import error_count
-from svm_course.labs.kit.units import variances
+from svm_course.labs.kit.units import price_slider, variances
 from svm_course.labs.soft_margin.slack import overlapping_penguins
 from svm_course.selection.free_slack import at_price_zero
 

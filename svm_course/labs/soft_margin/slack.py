@@ -8,8 +8,9 @@ import svm_course as svm
 from svm_course import datasets
 from svm_course import drawing as draw
 from svm_course.drawing import Panel, Scene
-from svm_course.labs.kit import Data, Lab, State, own_points, price_slider, resumable
+from svm_course.labs.kit import Data, Lab, State, own_points, resumable
 from svm_course.labs.kit.readouts import error_light
+from svm_course.labs.kit.units import price_slider
 
 NO_BOUNDARY = "Here w = 0: every point gets the same score, and there is no boundary."
 
