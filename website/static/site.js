@@ -51,7 +51,7 @@
     formulas.forEach(({ parentElement: box }, i) => {
       if (wide[i]) box.style.fontSize = `${Math.max(0.72, 0.97 * shares[i]) * parseFloat(getComputedStyle(box).fontSize)}px`;
     });
-    document.querySelectorAll("article :is(.math, .table-wrapper, .text_html, .statement, pre)").forEach(mark);
+    document.querySelectorAll("article :is(.math, .table-wrapper, .text_html, .problem table, pre)").forEach(mark);
   }
 
   addEventListener("scroll", ({ target }) => target.matches?.(".more-left, .more-right") && mark(target), true);
