@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+from itertools import compress
 from pathlib import Path
 from unittest import mock
 
@@ -50,13 +51,14 @@ def simulate(folder, size, seed):
             for attempt in range(1 + (i % 10 == 0)):
                 answers, totals[student] = {}, 0
                 for number, problem in enumerate(key["problems"], start=1):
-                    parts = version_for(key, student, number)["answer"]
+                    parts = (version := version_for(key, student, number))["answer"]
                     right = [rng.random() < 0.7 for _ in parts]
                     wrong = ["?" if isinstance(x, str) else 2 * abs(x) + 1 for x in parts]
                     answers[number] = [
                         (b, a)[k] for a, b, k in zip(parts, wrong, right, strict=True)
                     ]
-                    totals[student] += round(problem["points"] * sum(right) / len(right), 2)
+                    if set(compress(version["parts"], right)) - set(version["common"]):
+                        totals[student] += round(problem["points"] * sum(right) / len(right), 2)
                 typed = rng.choice([student, student.upper(), f" {student} "])
                 name = f"Surname{i}_{7000 + i}_assignsubmission_file/homework({attempt}).ipynb"
                 download.writestr(name, worked(folder, typed, answers))

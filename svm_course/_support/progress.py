@@ -49,4 +49,6 @@ def rounds(description: str, most: int) -> Iterator[int]:
     with progress(description) as bar:
         for number in range(most):
             yield number
+            if number == 0:  # A process's first round also loads the machine code, which is slow.
+                bar.started = time.monotonic()
             bar.advance()
