@@ -38,6 +38,7 @@ def three_slacks(w: Any, b: int, X: Any, y: Any) -> Question:
     margins = scores * y
     wrong, inside, beyond = sorted(margins)
     require(wrong < 0 < inside < 1 < beyond and abs(sum(y)) == 1)
+    require(len(set(map(tuple, X))) == 3)
     slack = np.maximum(0, 1 - margins)
 
     def answer(slacks: np.ndarray) -> dict[str, Any]:
