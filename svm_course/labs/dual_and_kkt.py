@@ -45,8 +45,8 @@ def forces_on_a_plank(X: Any = None, y: Any = None) -> Lab:
         return Scene(
             _plank_among_points(s, sol, normal),
             _plank_laid_flat(sol, along, float(np.ptp(reach))),
-            alt="Left: the widest plank between two classes, with an arrow at each support vector. "
-            "Right: the same plank laid flat, pushed from above and below by arrows of length α.",
+            alt="The widest plank between two classes, with an arrow at each support vector. "
+            "Then the same plank laid flat, pushed from above and below by arrows of length α.",
             readouts=readouts | {"Σα": with_double(sol.alpha.sum() / 2)[1], "margin ρ": sol.margin},
         )
 

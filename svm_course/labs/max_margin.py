@@ -92,7 +92,7 @@ def _both_spaces(s: State, w_plane: Data) -> Scene:
         "1/‖w‖": rule.margin,
     }
     alt = (
-        f"Left: {len(y)} points and a line. Right: the plane of w, with one wall for each point "
+        f"First, {len(y)} points and a line. Then the plane of w, with one wall for each point "
         "and the feasible region between the walls."
     )
     walls = _parameter_space(w_plane, rule, s.w, names)

@@ -33,8 +33,8 @@ def chords_and_tangents() -> Lab:
         return Scene(
             _panel(s.F, between, chord, np.maximum, "Chord", draw.handle("ends", ends)),
             _panel(s.F, XS, tangent, np.minimum, "Tangent", draw.handle("touch", touch)),
-            alt="The same graph twice: on the left with a chord between two of its points, on the "
-            "right with a tangent. Wherever the graph is on the wrong side, the gap is red.",
+            alt="The same graph twice: first with a chord between two of its points, and "
+            "then with a tangent. Wherever the graph is on the wrong side, the gap is red.",
             readouts={
                 "the graph stays under this chord": Status(under.all()),
                 "the graph stays over this tangent": Status(over.all()),

@@ -77,7 +77,7 @@ def rising_floor() -> Lab:
         return Scene(
             _cost_panel(program, s.alpha, s.tilted),
             _dual_panel(program, s.alpha),
-            alt="Left: a cost, its Lagrangian, and a floor that touches from below. Right: the "
+            alt="First, a cost, its Lagrangian, and a floor that touches from below. Then the "
             "height of that floor for each price, a hill that never rises above the optimum.",
             readouts={
                 "cheapest x": round(cheapest, 3),
