@@ -9,7 +9,7 @@ course: $(READY)
 
 # A notebook's cells share one kernel, so each file stays with one worker.
 test: $(READY)
-	$(BIN)/pytest --nbval --numprocesses=auto --maxprocesses=4 --dist=loadfile $(ARGS)
+	$(BIN)/pytest --nbval --nbval-current-env --numprocesses=auto --maxprocesses=4 --dist=loadfile $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check
