@@ -7,12 +7,11 @@ has its logarithm in base 2.
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from svm_course._support.inputs import listing
+from svm_course._support.inputs import listing, not_negative
 
 Curve = Callable[[np.ndarray], np.ndarray]
 LN2 = math.log(2)
@@ -116,6 +115,5 @@ def lambda_of_price(C: float) -> float:
 
 
 def _half_reciprocal(value: Any, name: str) -> float:
-    if not (isinstance(value, Real) and float(value) >= 0):
-        raise ValueError(f"{name} must be a number, 0 or more, but it is {value!r}. Try {name}=1.")
-    return 0.5 / float(value) if value else math.inf
+    value = not_negative(value, name, infinite=True)
+    return 0.5 / value if value else math.inf

@@ -144,6 +144,9 @@ def as_labels(y: Any, n: int) -> tuple[np.ndarray, np.ndarray]:
         )
     _require_present(labels)
     if labels.dtype != object:
+        if n and len(others := labels[labels != labels[0]]) and (others == others[0]).all():
+            classes = np.sort(np.concatenate([labels[:1], others[:1]]))  # Two need no long sort.
+            return classes, (labels == classes[1]).astype(int)
         classes = np.unique(labels)
         return classes, np.searchsorted(classes, labels)
     distinct = set(labels)
@@ -247,6 +250,15 @@ def positive(value: Any, name: str) -> float:
         raise ValueError(
             f"{name} must be a positive, finite number, but it is {value!r}. Try {name}=1.0."
         )
+    return float(value)
+
+
+def not_negative(value: Any, name: str, infinite: bool = False) -> float:
+    """A number that is 0 or more. It must be finite, unless `infinite` is set."""
+    if not infinite:
+        value = finite(value, name)
+    if not (isinstance(value, Real) and float(value) >= 0):
+        raise ValueError(f"{name} must be a number, 0 or more, but it is {value!r}. Try {name}=1.")
     return float(value)
 
 

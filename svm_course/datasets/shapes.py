@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from svm_course._support.inputs import finite, positive, whole
+from svm_course._support.inputs import not_negative, positive, whole
 from svm_course.tables.table import Table
 
 _DIAGONAL = np.array([1.0, 1.0]) / math.sqrt(2)
@@ -30,7 +30,7 @@ def overlap(n: int = 100, separation: float = 2.0, seed: int = 0) -> Table:
 
     The Bayes rule is sign(x₁ + x₂), and its risk is Φ(−separation / 2).
     """
-    separation = _at_least_zero(separation, "separation")
+    separation = not_negative(separation, "separation")
     y, rng = _signs(n), np.random.default_rng(seed)
     return Table(_jitter(np.outer(y * separation / 2, _DIAGONAL), 1.0, rng), y, _AXES, "overlap")
 
@@ -112,10 +112,4 @@ def _polar(radius: float | np.ndarray, angle: np.ndarray) -> np.ndarray:
 
 
 def _jitter(values: np.ndarray, noise: float, rng: np.random.Generator) -> np.ndarray:
-    return values + rng.normal(0, _at_least_zero(noise, "noise"), values.shape)
-
-
-def _at_least_zero(value: float, name: str) -> float:
-    if finite(value, name) < 0:
-        raise ValueError(f"{name} must be 0 or more, but it is {value!r}.")
-    return value
+    return values + rng.normal(0, not_negative(noise, "noise"), values.shape)

@@ -7,7 +7,13 @@ from typing import Any
 import numpy as np
 
 from svm_course._support.display import Rows, Tabular, vector
-from svm_course._support.inputs import as_vector, finite, require_at_most, require_dense, whole
+from svm_course._support.inputs import (
+    as_vector,
+    not_negative,
+    require_at_most,
+    require_dense,
+    whole,
+)
 from svm_course._support.jit import compiled
 from svm_course.errors import PrecisionError
 from svm_course.exact.loops import add, dot
@@ -66,8 +72,7 @@ def perceptron(
     problem = Problem.of(X, y, math.inf, Linear())
     require_dense(problem.X, "perceptron")
     require_at_most(len(problem.y), MAX_POINTS, "the perceptron", "Give it a sample.")
-    if finite(intercept_step, "intercept_step") < 0:
-        raise ValueError(f"intercept_step must be 0 or more, but it is {intercept_step}. Try 1.")
+    intercept_step = not_negative(intercept_step, "intercept_step")
     most = min(MAX_MISTAKES, MAX_KEPT // problem.X.shape[1])
     if whole(max_mistakes, "max_mistakes") > most:
         raise ValueError(f"Every step is kept, so max_mistakes can be {most:,} at most.")

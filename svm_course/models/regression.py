@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from svm_course._support.display import Rows, number
-from svm_course._support.inputs import as_vector, finite, positive
+from svm_course._support.inputs import as_vector, not_negative, positive
 from svm_course.kernels import Linear
 from svm_course.models.corridor import Corridor, checked_points, solve
 from svm_course.models.result import CorridorSolution
@@ -24,9 +24,7 @@ class Tube(Corridor):
     def of(X: Any, y: Any, C: Any, epsilon: Any, kernel: Any) -> "Tube":
         """Check a caller's arguments."""
         points = checked_points(X, kernel)
-        C, epsilon = positive(C, "C"), finite(epsilon, "epsilon")
-        if epsilon < 0:
-            raise ValueError(f"epsilon is {epsilon}, but it is half a width. Use 0 or more.")
+        C, epsilon = positive(C, "C"), not_negative(epsilon, "epsilon")
         n = len(points[0])
         y = frozen(as_vector(y, n, "y"))
         rows, signs = np.tile(np.arange(n), 2), np.repeat([1.0, -1.0], n)

@@ -9,13 +9,12 @@ import dataclasses
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from svm_course._support.display import Rows, number
-from svm_course._support.inputs import require_at_most
+from svm_course._support.inputs import not_negative, require_at_most
 from svm_course._support.numerics import root
 from svm_course.errors import NotSeparableError, PrecisionError
 from svm_course.exact.gram import FeatureGram
@@ -78,9 +77,7 @@ def budget_range(X: Any, y: Any) -> Interval:
 
 def as_budget(t: Any) -> float:
     """A limit on the total slack."""
-    if not (isinstance(t, Real) and float(t) >= 0):
-        raise ValueError(f"t must be a number, 0 or more, but it is {t!r}. Try t=5.0.")
-    return float(t)
+    return not_negative(t, "t", infinite=True)
 
 
 def spend(problem: Problem, t: float, guess: float | None = None) -> BudgetSolution:

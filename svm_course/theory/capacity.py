@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from svm_course._support.display import Rows, Tabular
-from svm_course._support.inputs import finite, positive, whole
+from svm_course._support.inputs import finite, not_negative, positive, whole
 from svm_course._support.progress import progress
 from svm_course.kernels import Polynomial
 from svm_course.solution import Solution
@@ -26,9 +26,7 @@ def radius_margin_bound(
     With an intercept the bound is ⌈R²/ρ²⌉ + 1, and the ball may lie anywhere. Without one it is
     ⌊R²/ρ²⌋, for a ball around the origin. Give the number of features `p` to cap it at p + 1, or p.
     """
-    if finite(radius, "radius") < 0:
-        raise ValueError(f"radius is {radius!r}, but it is a distance. Use 0 or more.")
-    quotient = float(radius) / positive(margin, "margin")
+    quotient = not_negative(radius, "radius") / positive(margin, "margin")
     ratio = min(quotient * quotient, math.inf if p is None else whole(p, "p"))
     if math.isinf(ratio):
         raise ValueError("R²/ρ² is too large for float64. Use a wider margin, or give p.")

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from svm_course._support.display import Rows, Tabular, number
-from svm_course._support.inputs import finite, require_at_most
+from svm_course._support.inputs import not_negative, require_at_most
 from svm_course._support.progress import progress
 from svm_course.errors import NotSeparableError
 from svm_course.exact.gram import gram_of
@@ -103,8 +103,7 @@ def shatter(
     if not len(X):
         raise ValueError("There are no points. Give at least one to label.")
     require_at_most(len(X), MAX_POINTS, "shatter", "Each further point doubles the labelings.")
-    if finite(margin, "margin") < 0:
-        raise ValueError(f"margin is {margin!r}, but it is a distance. Use 0 or more.")
+    margin = not_negative(margin, "margin")
     if not intercept and not isinstance(kernel, Linear):
         raise ValueError(
             f"intercept=False needs the linear kernel, not {kernel}. "
