@@ -35,10 +35,16 @@ def corners(seed):
     def moons(n):
         return datasets.moons(n, noise=0.25, seed=seed)
 
+    def separated(n, p):
+        """Two round clouds, on which LinearSVC needs few passes."""
+        y = np.arange(n) % 2
+        return np.random.default_rng(seed).normal(size=(n, p)) + y[:, None] * 10 / p**0.5, y
+
     hinge, digits = LinearSVC(loss="hinge"), datasets.digits()
     pixels = digits.X / digits.X.max(), digits.y
     races = {
         "linear, 3,000 × 3,000": linear(*simulated(3000, seed, 3000), hinge),
+        "linear, 3,000 × 3,000, easier": linear(*separated(3000, 3000), hinge),
         "linear, 30,000 × 100": linear(*simulated(30_000, seed, 100), hinge),
         "sparse text, 2,000 × 24,000": linear(*documents(2000, seed), SVC(kernel="linear")),
         "moons, 4,000 points, gamma = 200": rbf(*moons(4000), 1, 200),
@@ -50,6 +56,8 @@ def corners(seed):
         "moons, 5,000 points, gamma = 100": rbf(*moons(5000), 1, 100),
         "moons, 5,000 points, C = 1,000": rbf(*moons(5000), 1000, 1),
         "10,000 × 20, RBF, C = 100": rbf(*simulated(10_000, seed), 100, 0.05),
+        "12,000 × 100, RBF, C = 10": rbf(*simulated(12_000, seed, 100), 10, 0.01),
+        "20,000 × 30, RBF, C = 100": rbf(*simulated(20_000, seed, 30), 100, 1 / 30),
     }
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # LinearSVC stops at its cap.

@@ -12,7 +12,7 @@ from svm_course import datasets
 
 
 def tables(seed):
-    race("read_table beside pandas, ten columns of numbers and a label", _files(seed))
+    race("read_table beside pandas, columns of numbers and a label", _files(seed))
     race("Real data beside scikit-learn's loaders", _loaders())
     race("Simulated data beside scikit-learn's generators", _generators(seed))
 
@@ -20,17 +20,22 @@ def tables(seed):
 def _files(seed):
     """The longest CSV file is just under the reader's limit of 10 MB."""
     formats = [
-        ("CSV", pd.DataFrame.to_csv, pd.read_csv, (200, 5_000, 118_000)),
-        ("xlsx", pd.DataFrame.to_excel, pd.read_excel, (200, 5_000)),
+        (
+            "CSV",
+            pd.DataFrame.to_csv,
+            pd.read_csv,
+            [(200, 10), (5_000, 10), (118_000, 10), (100, 2_000)],
+        ),
+        ("xlsx", pd.DataFrame.to_excel, pd.read_excel, [(200, 10), (5_000, 10)]),
     ]
     rng = np.random.default_rng(seed)
     for kind, write, read, sizes in formats:
-        for n in sizes:
-            frame = pd.DataFrame(rng.normal(size=(n, 10)).round(4)).add_prefix("x")
+        for n, p in sizes:
+            frame = pd.DataFrame(rng.normal(size=(n, p)).round(4)).add_prefix("x")
             file = io.BytesIO()
             write(frame.assign(label=rng.choice(["cat", "dog"], n)), file, index=False)
             ours = partial(datasets.read_table, label="label")
-            yield f"{kind}, {n:,} rows", *(partial(_from_start, f, file) for f in (ours, read))
+            yield f"{kind}, {n:,} × {p:,}", *(partial(_from_start, f, file) for f in (ours, read))
 
 
 def _from_start(read, file):

@@ -70,7 +70,18 @@ class Loop:
 
     @functools.cached_property
     def machine(self) -> Any:
-        return store.dispatcher(_linked(self.source, "machine"), self.fastmath)
+        function, fastmath = _linked(self.source, "machine"), self.fastmath or False
+        # Counting references to arrays takes half the time of a small pivot, and a function that
+        # makes no array of its own has no need of it.
+        return store.dispatcher(function, fastmath=fastmath, _nrt=_may_allocate(self.source))
+
+
+def _may_allocate(function: Any) -> bool:
+    """Whether a function uses `np` or `.copy`. No other way to make an array will compile."""
+    return any(
+        op.argval == "np" or (op.argval == "copy" and op.opname != "LOAD_GLOBAL")
+        for op in dis.get_instructions(function)
+    )
 
 
 def _linked(function: Any, form: str) -> Any:
@@ -79,7 +90,7 @@ def _linked(function: Any, form: str) -> Any:
     for name in {op.argval for op in dis.get_instructions(function) if op.opname == "LOAD_GLOBAL"}:
         if isinstance(loop := getattr(names.get(name), "loop", None), Loop):
             names[name] = getattr(loop, form)
-    return FunctionType(function.__code__, names)
+    return FunctionType(function.__code__, names, argdefs=function.__defaults__)
 
 
 def _switch(loop: Loop) -> Any:

@@ -64,7 +64,7 @@ class Store:
         if len(self._entries) > count and self._source == _source_digest():
             self._write()
 
-    def dispatcher(self, function: Any, fastmath: set[str]) -> Any:
+    def dispatcher(self, function: Any, **options: Any) -> Any:
         """The numba function for a Python function, with this store as its cache."""
         import numba
         from numba.core import caching, compiler, serialize
@@ -85,7 +85,7 @@ class Store:
         def save(signature: Any, result: Any) -> None:
             self._entries[key(signature)] = serialize.dumps(result._reduce())
 
-        made = numba.njit(function, fastmath=fastmath or False, error_model="numpy", nogil=True)
+        made = numba.njit(function, error_model="numpy", nogil=True, **options)
         made._cache = caching.NullCache()
         made._cache.load_overload, made._cache.save_overload = load, save
         return made

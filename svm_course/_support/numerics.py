@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from svm_course._support.inputs import EPS
+from svm_course._support.triangular import solve, solve_transposed
 
 
 @cache
@@ -25,7 +26,8 @@ def cholesky(A: np.ndarray) -> np.ndarray | None:
     Only the upper triangle of A is read. The entries of R below its diagonal may hold anything.
     """
     if lapack := _lapack():
-        L, failed = lapack.dpotrf(A.T, lower=True, clean=False, overwrite_a=True)
+        potrf = lapack.spotrf if A.dtype == np.float32 else lapack.dpotrf
+        L, failed = potrf(A.T, lower=True, clean=False, overwrite_a=True)
         return None if failed else L.T
     try:
         return np.linalg.cholesky(A.T).T
@@ -38,10 +40,8 @@ def cholesky_solve(R: np.ndarray, b: np.ndarray) -> np.ndarray:
     if lapack := _lapack():
         return lapack.dpotrs(R.T, b, lower=True)[0]
     x = np.array(b, dtype=float)
-    for i in range(len(x)):
-        x[i] = (x[i] - R[:i, i] @ x[:i]) / R[i, i]
-    for i in reversed(range(len(x))):
-        x[i] = (x[i] - R[i, i + 1 :] @ x[i + 1 :]) / R[i, i]
+    solve_transposed(R, x)
+    solve(R, x)
     return x
 
 

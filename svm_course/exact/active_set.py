@@ -13,11 +13,12 @@ import numpy as np
 
 from svm_course._support.inputs import EPS
 from svm_course._support.jit import compiled, in_numpy
+from svm_course._support.triangular import solve, solve_transposed
 from svm_course.exact.careful import careful_sum
-from svm_course.exact.factor import Factor, append, remove, solve, solve_transposed
+from svm_course.exact.factor import Factor, append, remove
 from svm_course.exact.loops import add, add_product, add_rows, argmax, copy, dot
 
-OPTIMAL, UNFINISHED, UNBOUNDED, OUT_OF_ROOM = range(4)
+OPTIMAL, UNFINISHED, UNBOUNDED, NEEDS_NEW_FACTOR = range(4)
 
 
 class Block(NamedTuple):
@@ -54,8 +55,10 @@ def pivot(factor: Factor, block: Block, tolerance: float, most: int) -> tuple[in
         if not violation > tolerance:
             return OPTIMAL, tolerance, traveled
         if not factor.explicit and factor.size[0] == len(factor.basis) - 1:
-            return OUT_OF_ROOM, tolerance, traveled  # the caller makes a larger factor
+            return NEEDS_NEW_FACTOR, tolerance, traveled  # This one is full.
         if not append(factor, entered, u):
+            if factor.R.itemsize < 8:  # Single precision cannot tell that a direction is flat.
+                return NEEDS_NEW_FACTOR, tolerance, traveled
             distance = _flat_step(factor, block, entered, sign, u)
             if distance == math.inf:
                 return UNBOUNDED, tolerance, traveled
@@ -107,11 +110,11 @@ def _newton_step(factor: Factor, block: Block, work: np.ndarray) -> tuple[int, f
     basis, delta, z, ones = factor.basis[:m], work[0, :m], work[1, :m], work[2, :m]
     for i in range(m):
         z[i], ones[i] = block.residual[basis[i]] - block.residual[basis[0]], 1.0
-    solve_transposed(factor, z)
-    solve_transposed(factor, ones)
+    solve_transposed(factor.R, z)
+    solve_transposed(factor.R, ones)
     add(z, -dot(z, ones) / dot(ones, ones), ones)
     copy(delta, z)
-    solve(factor, delta)
+    solve(factor.R, delta)
 
     step, blocker = _longest_step(block, basis, delta, 1.0, 0.0)
     distance = _advance(factor, block, basis, delta, step)
@@ -122,7 +125,8 @@ def _newton_step(factor: Factor, block: Block, work: np.ndarray) -> tuple[int, f
         change[:] = 0.0
         for i in range(m):
             add(change, step * z[i], factor.Q[i])
-        move_weights(factor, block, 1.0, change)
+        add(block.shift, 1.0, change)
+        add_product(block.residual, -1.0, factor.matrix, change)
         for k in range(len(change)):
             noise += abs(change[k]) * factor.extent[k]
     else:
@@ -188,13 +192,6 @@ def _advance(
     if not factor.explicit:
         add_rows(block.residual, factor.matrix, moving, delta)
     return distance
-
-
-@compiled
-def move_weights(factor: Factor, block: Block, amount: float, change: np.ndarray) -> None:
-    """Add amount·change to w, and update the residuals to match."""
-    add(block.shift, amount, change)
-    add_product(block.residual, -amount, factor.matrix, change)
 
 
 @compiled

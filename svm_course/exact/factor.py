@@ -14,9 +14,10 @@ import numpy as np
 
 from svm_course._support.inputs import EPS
 from svm_course._support.jit import compiled
-from svm_course._support.numerics import pivoted_cholesky
+from svm_course._support.numerics import cholesky, pivoted_cholesky
+from svm_course._support.triangular import solve, solve_transposed
 from svm_course.exact.gram import Gram
-from svm_course.exact.loops import add, copy, dot, gather, rotate
+from svm_course.exact.loops import add, add_rows, copy, dot, gather, rotate
 
 
 class Factor(NamedTuple):
@@ -45,37 +46,57 @@ def from_features(features: np.ndarray, lift: float, candidates: np.ndarray) -> 
     return factor
 
 
-def from_gram(gram: Gram, indices: np.ndarray, candidates: np.ndarray) -> Factor:
-    """The same from inner products, by Cholesky's factorization with pivoting."""
-    room, rank, lift = min(len(indices), 2 * len(candidates) + 100) + 1, 0, gram.lift
-    R, basis = np.empty((room, room)), np.empty(room, dtype=np.int64)
-    lengths = gram.lengths[indices] ** 2 + lift**2
-    block = gram.block(indices)
-    if len(candidates):
-        lifted = gather(block, candidates, candidates)
-        lifted += lift**2
-        lifted, order = pivoted_cholesky(lifted, 256 * EPS * lengths[candidates].max())
-        rank = len(lifted)
-        # Copying in bands skips most of the lower triangle, which then takes up no memory.
-        for i in range(0, rank, 256):
-            R[i : min(i + 256, rank), i:rank] = lifted[i : i + 256, i:rank]
-        basis[:rank] = candidates[order[:rank]]
+def from_gram(gram: Gram, indices: np.ndarray, candidates: np.ndarray, rough: bool) -> Factor:
+    """The same from inner products, by Cholesky's factorization with pivoting.
+
+    With `rough`, R is in single precision where that is accurate enough. It then takes half the
+    time and memory, and each step that it gives gains a few digits rather than all of them.
+    """
+    block, lengths = gram.block(indices), gram.lengths[indices] ** 2 + gram.lift**2
+    if rough:
+        factor = _factor(block, lengths, gram.lift, candidates, np.float32)
+        if factor.size[0] and _gains_a_digit(factor):
+            return factor
+        del factor
+    return _factor(block, lengths, gram.lift, candidates, np.float64)
+
+
+def _factor(
+    block: np.ndarray, lengths: np.ndarray, lift: float, candidates: np.ndarray, precision: type
+) -> Factor:
+    m = rank = len(candidates)
+    room = min(len(block), 2 * m + 100) + 1
+    R: np.ndarray = np.empty((room, room), precision)
+    basis = np.empty(room, dtype=np.int64)
+    if m:
+        # LAPACK needs rows that follow each other without gaps, so it works in the front of R.
+        lifted = R.ravel()[: m * m].reshape(m, m)
+        gather(lifted, block, candidates, candidates, lift**2)
+        if precision is np.float64:
+            lifted, order = pivoted_cholesky(lifted, 256 * EPS * lengths[candidates].max())
+            rank, candidates = len(lifted), candidates[order]
+        else:
+            lifted, rank = (lifted, 0) if (done := cholesky(lifted)) is None else (done, m)
+        # Rows move to their places from the last to the first, so that none is overwritten.
+        for i in reversed(range(0, rank, 64)):
+            R[i : min(i + 64, rank), i:rank] = lifted[i : i + 64, i:rank]
+        basis[:rank] = candidates[:rank]
     return Factor(False, block, lengths, lift, R, np.empty((0, 0)), basis, np.full(1, rank))
 
 
-@compiled
-def solve_transposed(factor: Factor, z: np.ndarray) -> None:
-    """z ← R⁻ᵀz."""
-    for i in range(len(z)):
-        z[i] /= factor.R[i, i]
-        add(z[i + 1 :], -z[i], factor.R[i, i + 1 :])
-
-
-@compiled
-def solve(factor: Factor, z: np.ndarray) -> None:
-    """z ← R⁻¹z."""
-    for i in range(len(z) - 1, -1, -1):
-        z[i] = (z[i] - dot(z[i + 1 :], factor.R[i, i + 1 :])) / factor.R[i, i]
+def _gains_a_digit(factor: Factor) -> bool:
+    """Whether solving a trial system with R leaves an error of under a tenth."""
+    basis = factor.basis[: factor.size[0]]
+    wanted = np.cos(np.arange(len(basis)) ** 2.0)  # numbers with no pattern
+    x, reached = wanted.copy(), np.zeros(len(factor.matrix))
+    solve_transposed(factor.R, x)
+    solve(factor.R, x)
+    add_rows(reached, factor.matrix, basis, x)
+    # The error of a step lies mostly along directions in which K is small, so it is measured in x.
+    error = reached[basis] + factor.lift**2 * x.sum() - wanted
+    solve_transposed(factor.R, error)
+    solve(factor.R, error)
+    return bool(np.abs(error).max() < np.abs(x).max() / 10)
 
 
 @compiled
@@ -88,11 +109,11 @@ def append(factor: Factor, j: int, u: np.ndarray) -> bool:
     else:
         for i in range(m):
             u[i] = factor.matrix[j, factor.basis[i]] + factor.lift**2
-        solve_transposed(factor, u)
+        solve_transposed(factor.R, u)
     for i in range(m):
         factor.R[i, m] = u[i]
     covered = dot(u, u)
-    solve(factor, u)
+    solve(factor.R, u)
 
     if factor.explicit:
         height = _height_of_features(factor, u)

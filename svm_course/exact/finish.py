@@ -13,7 +13,7 @@ from svm_course.exact.settle import Unbounded, settle, too_coarse
 from svm_course.exact.state import State, heavier_label
 from svm_course.function import COARSEST
 from svm_course.kernels import Linear
-from svm_course.kernels.definite import require_psd
+from svm_course.kernels.definite import require_psd, require_psd_on_support
 from svm_course.kkt.conditions import check_kkt
 from svm_course.problem import Problem
 from svm_course.solution import Solution
@@ -49,9 +49,7 @@ def certified(state: State, read_off: Callable[[], Model]) -> Model:
 
 def _solution(problem: Problem, state: State) -> Solution:
     """The Solution for an optimal state, undoing the solver's shifts of the origin and target."""
-    if not problem.kernel.proven:
-        require_psd(problem.kernel, problem.X[state.beta != 0])
-
+    require_psd_on_support(problem.kernel, problem.X, state.beta)
     (lo, hi), magnitude = state.survey.b_interval, state.survey.magnitude
     w, scores, offset = None, state.scores.copy(), heavier_label(problem)
     if isinstance(state.gram, FeatureGram):

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from svm_course._support.inputs import require_dense
+from svm_course._support.inputs import is_sparse, require_dense
 from svm_course.exact.loops import add_rows, gather
 from svm_course.kernels import Kernel
 from svm_course.kernels.base import tiles
@@ -14,12 +14,19 @@ from svm_course.kernels.definite import require_in_range, require_psd
 
 SMALL = 600  # Up to this many points, the whole Gram matrix is computed at once.
 CACHE_ENTRIES = 4 * 10**7  # 320 MB of kernel rows
+# With few features, a kernel value is computed about as fast as it is stored and fetched from main
+# memory. Its rows are then cached only if there are few points too, so that K stays under 50 MB.
+FEW_FEATURES, FEW_POINTS = 50, 2500
 
 
 class Gram:
     """K = k(X, X). `lengths` holds each point's norm in feature space."""
 
     is_small = False  # whether working on all of K at once is quicker than choosing a part
+    keeps_all = False  # whether all of K is kept once it has been computed
+    may_be_rough = False  # whether SMO may be given K in single precision
+    last: np.ndarray | None = None  # the indices of the latest block, which is kept
+    is_rough = False  # whether that block is in single precision
 
     def __init__(self, kernel: Kernel, X: np.ndarray, diagonal: np.ndarray) -> None:
         self.kernel, self.X = kernel, X
@@ -42,8 +49,18 @@ class Gram:
         """The whole of K, for points that are shrunk by `lift` to a typical length of 1."""
         return self.block(np.arange(len(self.X))) / self.lift**2
 
-    def block(self, indices: np.ndarray) -> np.ndarray:
-        """K on the given rows and the same columns, for sorted indices. Do not write to it."""
+    def block(self, indices: np.ndarray, rough: bool = False) -> np.ndarray:
+        """K on the given rows and the same columns, for sorted indices. Do not write to it.
+
+        A `rough` block is in single precision.
+        """
+        if indices is not self.last or rough != self.is_rough:
+            self.last, self._last_block = None, np.empty(0)  # This frees memory for the new one.
+            made = self.kernel.gram(self.X[indices], np.float32) if rough else self._block(indices)
+            self.last, self._last_block, self.is_rough = indices, made, rough
+        return self._last_block
+
+    def _block(self, indices: np.ndarray) -> np.ndarray:
         raise NotImplementedError
 
 
@@ -65,12 +82,12 @@ class FeatureGram(Gram):
     def _whole(self) -> np.ndarray:
         return self.features @ self.features.T
 
-    def block(self, indices: np.ndarray) -> np.ndarray:
+    def _block(self, indices: np.ndarray) -> np.ndarray:
         if self.fits and len(indices) == len(self.X):
             return self._whole
         rows = self.features[indices]
-        # Without the copy NumPy would compute one triangle and mirror it, which is slower.
-        return rows @ rows.T.copy()
+        # Without a copy NumPy computes one triangle and mirrors it, which pays for many features.
+        return rows @ (rows.T if rows.shape[1] > 100 else rows.T.copy())
 
 
 class KernelGram(Gram):
@@ -80,12 +97,12 @@ class KernelGram(Gram):
         """`matrix` is the whole of K, if the caller has it already."""
         require_psd(kernel, X)
         super().__init__(kernel, X, kernel.diagonal(X))
-        self.is_small = len(X) <= SMALL
+        self.is_small, self.may_be_rough = len(X) <= SMALL, self.longest < 1e15
         if matrix is None and not self.is_small:
             self.forget()
         else:
-            self._cache = kernel.matrix(X, X) if matrix is None else matrix
-            self._slot, self._used = np.arange(len(X)), len(X)
+            self._cache = kernel.gram(X) if matrix is None else matrix
+            self._slot, self._used, self.keeps_all = np.arange(len(X)), len(X), True
 
     @cached_property
     def _rows_of(self) -> Callable[[np.ndarray], np.ndarray]:
@@ -97,37 +114,42 @@ class KernelGram(Gram):
     def forget(self) -> None:
         """Empty the cache. Its memory is claimed only as rows are written."""
         n = len(self.X)
-        self._cache = np.empty((min(n, CACHE_ENTRIES // n), n))
-        self._slot = np.full(n, -1)
-        self._used = 0
+        vectors = self.X.ndim == 2 and not is_sparse(self.X)
+        cheap = self.kernel.proven and vectors and self.X.shape[1] <= FEW_FEATURES
+        room = 0 if cheap and n > FEW_POINTS else min(n, CACHE_ENTRIES // n)
+        self._cache, self._slot, self._used = np.empty((room, n)), np.full(n, -1), 0
+        self.keeps_all = room == n
 
     def _keep(self, indices: np.ndarray) -> None:
         """Compute and cache these rows while there is room. `_slot` is −1 for an uncached row."""
         if self._used == len(self._cache):
             return
         new = indices[self._slot[indices] < 0][: len(self._cache) - self._used]
-        for part in tiles(len(new), len(self.X)):
+        for part in tiles(len(new), len(self.X), least=min(self.X.size // len(self.X), 256)):
             rows = new[part]
             slots = np.arange(self._used, self._used + len(rows))
             self._cache[slots[0] : slots[-1] + 1] = self._rows_of(self.X[rows])
             self._slot[rows] = slots
             self._used += len(rows)
 
-    def block(self, indices: np.ndarray) -> np.ndarray:
-        if len(indices) == len(self.X) == len(self._cache):
+    def _block(self, indices: np.ndarray) -> np.ndarray:
+        if len(indices) == len(self.X) and self.keeps_all:
             if self._used < len(self.X) or (self._slot != indices).any():
-                self._slot[:], self._used = -1, 0  # Making the rows again puts them in order.
-                self._keep(indices)
+                self.forget()  # Making the rows again puts them in order.
+                self._cache = self.kernel.gram(self.X)
+                self._slot, self._used = np.arange(len(self.X)), len(self.X)
             return self._cache
         return self.entries(indices)
 
     def entries(self, indices: np.ndarray) -> np.ndarray:
         """`block` as a new array, for indices in any order and with repeats."""
-        if 4 * len(indices) > len(self.X) == len(self._cache) > self._used:
+        if not len(self._cache):
+            return self.kernel.gram(self.X[indices])
+        if self.keeps_all and 4 * len(indices) > len(self.X) > self._used:
             # The cache has room for all of K, and most of these rows will soon be needed whole.
             self._keep(np.unique(indices))
-        slots = self._slot[indices]
-        block = gather(self._cache, slots, indices)
+        slots, block = self._slot[indices], np.empty((len(indices), len(indices)))
+        gather(block, self._cache, slots, indices, 0.0)
         if self._used < len(self.X) and len(missing := np.flatnonzero(slots < 0)):
             points = self.X[indices]
             rows_of = self.kernel.against(points)
@@ -143,13 +165,25 @@ class KernelGram(Gram):
         If the cache cannot hold all of K, it keeps only the rows that are likely to be needed
         again. `lasting()` gives those, as a mask over `indices`.
         """
-        self._keep(indices if len(self._cache) == len(self.X) else indices[lasting()])
-        slots = self._slot[indices]
+        last = None if len(self._cache) or self.is_rough else self.last
+        if last is not None and np.isin(indices, last).all():
+            return self._times_within(last, indices, values)
+        self._keep(indices if self.keeps_all else indices[lasting()])
         product = np.zeros(len(self.X))
+        slots = self._slot[indices]
         if self._used < len(self.X) and (missing := slots < 0).any():
             product = self.kernel.expand(self.X, self.X[indices[missing]], values[missing])
             slots, values = slots[~missing], values[~missing]
         add_rows(product, self._cache, slots, values)
+        return product
+
+    def _times_within(self, held: np.ndarray, indices: np.ndarray, values: np.ndarray) -> Any:
+        """`times` for indices among those `held` in the latest block, whose values it reuses."""
+        product, part = np.empty(len(self.X)), np.zeros(len(held))
+        add_rows(part, self.block(held), np.searchsorted(held, indices), values)
+        others = np.delete(np.arange(len(self.X)), held)
+        product[held] = part
+        product[others] = self.kernel.expand(self.X[others], self.X[indices], values)
         return product
 
 
@@ -158,12 +192,12 @@ class RepeatedGram(KernelGram):
 
     def __init__(self, distinct: KernelGram, rows: np.ndarray) -> None:
         Gram.__init__(self, distinct.kernel, distinct.X[rows], distinct.lengths[rows] ** 2)
-        self.distinct, self.rows = distinct, rows
+        self.distinct, self.rows, self.may_be_rough = distinct, rows, distinct.may_be_rough
 
     def forget(self) -> None:
         self.distinct.forget()
 
-    def block(self, indices: np.ndarray) -> np.ndarray:
+    def _block(self, indices: np.ndarray) -> np.ndarray:
         return self.distinct.entries(self.rows[indices])
 
     def times(

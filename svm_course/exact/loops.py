@@ -4,6 +4,8 @@ import numpy as np
 
 from svm_course._support.jit import compiled, in_numpy, vectorized
 
+LOWEST = -(2**63)  # below the rank of every value
+
 
 @vectorized
 def dot(a: np.ndarray, b: np.ndarray) -> float:
@@ -57,14 +59,14 @@ def _add_difference(vector: np.ndarray, amount: float, a: np.ndarray, b: np.ndar
 
 @compiled
 def add_product(vector: np.ndarray, amount: float, matrix: np.ndarray, other: np.ndarray) -> None:
-    """vector += amount·(matrix @ other)."""
+    """vector += amount·(matrix @ other), over the length of vector."""
     for k in range(len(vector)):
         vector[k] += amount * dot(other, matrix[k])
 
 
 @in_numpy(add_product)
 def _add_product(vector: np.ndarray, amount: float, matrix: np.ndarray, other: np.ndarray) -> None:
-    vector += amount * (matrix @ other)
+    vector += amount * (matrix[: len(vector)] @ other)
 
 
 @compiled
@@ -85,7 +87,7 @@ def _add_rows(
     vector: np.ndarray, matrix: np.ndarray, rows: np.ndarray, amounts: np.ndarray
 ) -> None:
     for k in range(0, len(rows), 64):  # A few rows are copied at a time, to bound the memory.
-        vector += amounts[k : k + 64] @ matrix[rows[k : k + 64]]
+        vector += amounts[k : k + 64] @ matrix[rows[k : k + 64], : len(vector)]
 
 
 @compiled
@@ -101,38 +103,56 @@ def _rotate(a: np.ndarray, b: np.ndarray, cos: float, sin: float) -> None:
 
 
 @compiled
-def gather(matrix: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    """matrix[rows][:, columns]. A negative row is left for the caller to fill."""
-    block = np.empty((len(rows), len(columns)))
+def gather(
+    block: np.ndarray, matrix: np.ndarray, rows: np.ndarray, columns: np.ndarray, plus: float
+) -> None:
+    """block[:] = matrix[rows][:, columns] + plus. A negative row is left for the caller to fill."""
     for i in range(len(rows)):
         if rows[i] >= 0:
             source, row = matrix[rows[i]], block[i]
             for j in range(len(columns)):
-                row[j] = source[np.uint64(columns[j])]
-    return block
+                row[j] = source[np.uint64(columns[j])] + plus
 
 
 @in_numpy(gather)
-def _gather(matrix: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    return matrix[np.maximum(rows, 0)[:, None], columns]
+def _gather(
+    block: np.ndarray, matrix: np.ndarray, rows: np.ndarray, columns: np.ndarray, plus: float
+) -> None:
+    block[rows >= 0] = matrix[rows[rows >= 0, None], columns] + plus
+
+
+@compiled
+def ranked(value: float, k: int, n: int) -> int:
+    """An integer that sorts as the value does, and holds its position k < n in its last bits.
+
+    The compiler can take the maximum of several such integers at a time, which it cannot do with a
+    value and a position that are kept apart. Of values that differ only in those last bits, the
+    first ranks highest.
+    """
+    bits = int(np.float64(value).view(np.int64))
+    # Read as integers, floats keep their order once the negative ones are flipped.
+    return (bits ^ ((bits >> 63) & (2**63 - 1)) | _last_bits(n)) - k
+
+
+@compiled
+def position(rank: int, n: int) -> int:
+    """The k that `ranked` put into this integer."""
+    return ~rank & _last_bits(n)
+
+
+@compiled
+def _last_bits(n: int) -> int:
+    """A mask with as many ones as n has binary digits, which its exponent as a float tells."""
+    return (2 << ((int(np.float64(n).view(np.int64)) >> 52) - 1023)) - 1
 
 
 @compiled
 def argmax(values: np.ndarray) -> int:
-    """The position of the first largest value.
-
-    Read as integers, with the negative ones flipped, floats keep their order. That form of the
-    search is one that the compiler can run on several values at once.
-    """
-    bits = values.view(np.int64)
-    largest = -(2**63)
-    for k in range(len(bits)):
-        largest = max(largest, bits[k] ^ ((bits[k] >> 63) & (2**63 - 1)))
-    largest ^= (largest >> 63) & (2**63 - 1)
-    for k in range(len(bits)):
-        if bits[k] == largest:
-            return k
-    return 0
+    """The position of the largest value, apart from its last few bits."""
+    best = LOWEST
+    for k in range(len(values)):
+        best = max(best, ranked(values[k], k, len(values)))
+    return position(best, len(values))
 
 
 @in_numpy(argmax)

@@ -13,12 +13,13 @@ from svm_course.exact import active_set
 from svm_course.exact.active_set import Block
 from svm_course.exact.factor import Factor, from_features, from_gram
 from svm_course.exact.gram import FeatureGram, KernelGram
-from svm_course.exact.state import State
+from svm_course.exact.state import State, b_range
 from svm_course.exact.working_set import working_set
 from svm_course.function import COARSEST
 
 # This many points at most are factored at once. Their Gram matrix and its factor take under 1 GB.
 MOST_FREE = 7600
+ROUGH_FROM = 400  # From this many free points on, a first factor is made in single precision.
 RESIDUE = 1e-8  # a β this near a bound, relative to the largest, may belong on it
 PATIENCE = 6  # rounds without progress before giving up
 
@@ -78,15 +79,18 @@ def _converge(state: State) -> None:
         least_violation = min(least_violation, now.violation)
         least_objective = min(least_objective, now.objective)
         indices = working_set(state, min(64 << number, 256), MOST_FREE)
-        _solve_block(state, indices, quick=number < 3 and state.suits_inner_products())
+        quick = number < 3 and state.suits_inner_products()
+        _solve_block(state, indices, quick, rough=number == 0 and now.free >= ROUGH_FROM)
     raise too_coarse(state)
 
 
-def open_block(state: State, indices: np.ndarray, quick: bool = False) -> tuple[Factor, Block]:
+def open_block(
+    state: State, indices: np.ndarray, quick: bool = False, rough: bool = False
+) -> tuple[Factor, Block]:
     """Copy out these points' variables, and factor the free ones.
 
     With `quick`, explicit features are factored through their inner products, which is faster but
-    less accurate.
+    less accurate. With `rough`, inner products may be factored in single precision.
     """
     gram, free = state.gram, state.is_free()[indices].nonzero()[0]
     if isinstance(gram, FeatureGram) and not quick:
@@ -94,20 +98,26 @@ def open_block(state: State, indices: np.ndarray, quick: bool = False) -> tuple[
     else:
         if isinstance(gram, KernelGram) and len(free) > 0.8 * MOST_FREE:
             gram.forget()  # Free the kernel cache to make room for so large a factor.
-        factor = from_gram(gram, indices, free)
+        factor = from_gram(gram, indices, free, rough)
     beta, lower, upper, residual = state.copy_out(indices)
     shift, ray = np.zeros(len(state.w) + 1), np.zeros(len(indices))
     return factor, Block(beta, lower, upper, residual, shift, ray)
 
 
-def _solve_block(state: State, indices: np.ndarray, quick: bool) -> None:
+def _solve_block(state: State, indices: np.ndarray, quick: bool, rough: bool) -> None:
     tolerance = state.survey.tolerance / 2
-    factor, block = open_block(state, indices, quick)
+    factor, block = open_block(state, indices, quick, rough)
     # Compiled code cannot be interrupted, so it comes back here several times a second.
     batch = max(1, min(4 * len(indices), 10**8 // factor.matrix.size))
+    violation = math.inf
     for _ in range(0, 20 * len(indices), batch):
         status, tolerance, traveled = active_set.pivot(factor, block, tolerance, batch)
         state.traveled += traveled
+        if status == active_set.OPTIMAL and factor.R.dtype == np.float32:
+            # This is iterative refinement: step again for as long as that reduces the error.
+            before, violation = violation, float(np.subtract(*b_range(*block[:4])))
+            if tolerance < violation < before / 2:
+                continue
         if status != active_set.UNFINISHED:
             break
     if status == active_set.UNBOUNDED:

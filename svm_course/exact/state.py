@@ -13,6 +13,7 @@ from svm_course._support.jit import compiled, in_numpy
 from svm_course.exact.active_set import rebalance
 from svm_course.exact.careful import careful_product, careful_sum
 from svm_course.exact.gram import FeatureGram, Gram, KernelGram
+from svm_course.exact.loops import add_rows
 from svm_course.exact.survey import EXACT, Survey, sum_over_free, sum_over_support
 from svm_course.function import ON_MARGIN
 from svm_course.problem import Problem
@@ -65,7 +66,9 @@ class State:
         if isinstance(self.gram, KernelGram):
             self.scores += self.gram.times(moved, change, lambda: self.is_free()[moved])
         else:
-            self.w += change @ self.features[moved] if shift is None else shift
+            if shift is None:
+                add_rows(shift := np.zeros(len(self.w)), self.features, moved, change)
+            self.w += shift
             self.scores = self.features @ self.w
         self.residual, self._survey = self.target - self.scores, None
 
@@ -74,6 +77,16 @@ class State:
         beta = np.minimum(np.maximum(beta, self.lower), self.upper)
         rebalance(beta, self.lower, self.upper, self.total)
         self.move(np.arange(len(beta)), beta)
+
+    def try_jump(self, beta: np.ndarray) -> None:
+        """`jump` to a guess, unless that makes the objective worse."""
+        before, objective = self.beta.copy(), self.survey.objective
+        if np.isfinite(beta).all():
+            self.jump(beta)
+        if not self.survey.objective <= objective:
+            self.jump(before)
+        if self.is_stale():
+            self.refresh()
 
     def needs_careful_sums(self) -> bool:
         """Whether β is so large that its rounding shows in the scores.
@@ -89,7 +102,8 @@ class State:
         That is several times quicker than factoring the features, but keeps half the digits.
         """
         many = len(self.w) > MANY_FREE and MANY_FREE < self.survey.free < len(self.w)
-        return many and not self.needs_careful_sums() and np.isfinite(self.upper - self.lower).all()
+        rounding = EPS * self.survey.mass * self.gram.longest**2
+        return many and rounding < 1000 * EXACT and np.isfinite(self.upper - self.lower).all()
 
     def proves_optimality(self) -> bool:
         """Whether rounding is too small to set `check_kkt` at odds with these residuals."""
@@ -123,17 +137,6 @@ class State:
     def copy_out(self, indices: np.ndarray) -> tuple[np.ndarray, ...]:
         """These points' β, lower and upper bounds, and residuals."""
         return self.beta[indices], self.lower[indices], self.upper[indices], self.residual[indices]
-
-    def part(self, indices: np.ndarray) -> "State":
-        """The smaller problem on these points alone, with the others held still.
-
-        Never refresh it: its scores include the other points' terms, which it cannot recompute.
-        """
-        beta, lower, upper, residual = self.copy_out(indices)
-        gram = KernelGram(self.gram.kernel, self.gram.X[indices])
-        part = State(gram, self.target[indices], lower, upper, beta.sum())
-        part.beta, part.scores, part.residual = beta, self.scores[indices], residual
-        return part
 
     def is_free(self) -> np.ndarray:
         """Whether each β is strictly between its bounds."""

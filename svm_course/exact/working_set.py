@@ -8,14 +8,20 @@ from svm_course.exact.state import State
 
 
 def working_set(state: State, fresh: int, most_free: int) -> np.ndarray:
-    """The sorted indices of the free points, and of about `fresh` points that are at a bound.
+    """The sorted indices of the free points, and of up to `fresh` points that are at a bound.
 
     A point is free if its β is strictly between its bounds. Of the others, half can rise and half
     can fall. If over `most_free` points are free, the result is that many of the worst KKT
     violators instead.
     """
     n, free = len(state.beta), state.survey.free
-    if free <= most_free and (free + 2 * fresh >= n or state.gram.is_small):
+    if free <= most_free and state.gram.is_small:
+        return np.arange(n)
+    # The set before this one has its block of K ready, so it is kept while it has all that matter.
+    last, size = state.gram.last, min(free, most_free) + fresh
+    if last is not None and len(last) <= 1.15 * size + 100 and _holds_all_misplaced(state, last):
+        return last
+    if free <= most_free and free + fresh >= n - min(fresh, 256):
         return np.arange(n)
     taken, b = state.is_free(), state.survey.b
     if free > most_free:  # too many to take all, so they compete with the rest
@@ -29,8 +35,13 @@ def working_set(state: State, fresh: int, most_free: int) -> np.ndarray:
     return taken.nonzero()[0]
 
 
+def _holds_all_misplaced(state: State, indices: np.ndarray) -> bool:
+    beta, lower, upper, residual = state.copy_out(indices)
+    return _count_violators(beta, lower, upper, residual, state.survey.b) == misplaced(state)
+
+
 def misplaced(state: State) -> int:
-    """How many points violate KKT, each of which is likely to cost the finishing step a pivot."""
+    """How many points are free or violate KKT. Each may cost the finishing step a pivot."""
     return _count_violators(state.beta, state.lower, state.upper, state.residual, state.survey.b)
 
 
@@ -38,7 +49,7 @@ def misplaced(state: State) -> int:
 def _count_violators(
     beta: np.ndarray, lower: np.ndarray, upper: np.ndarray, residual: np.ndarray, b: float
 ) -> int:
-    violates = ((residual > b) & (beta < upper)) | ((residual < b) & (beta > lower))
+    violates = ((residual >= b) & (beta < upper)) | ((residual < b) & (beta > lower))
     return int(np.count_nonzero(violates))
 
 

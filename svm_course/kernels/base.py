@@ -84,6 +84,20 @@ class Kernel:
         """The function X ↦ k(X, Z), with any work that concerns Z alone done once."""
         return lambda X: self.matrix(X, Z)
 
+    def gram(self, X: np.ndarray, precision: type = float) -> np.ndarray:
+        """k(X, X). Where that saves time, half of it is computed and the rest is mirrored."""
+        n, side = len(X), 1024 if is_sparse(X) else 256  # Slices of a sparse matrix are slow.
+        if n <= 2.5 * side:
+            return self.matrix(X, X).astype(precision, copy=False)
+        K: np.ndarray = np.empty((n, n), precision)
+        parts = [slice(start, start + side) for start in range(0, n, side)]
+        for k, columns in enumerate(parts):
+            rows_of = self.against(X[columns])
+            for rows in parts[k:]:
+                K[rows, columns] = tile = rows_of(X[rows])
+                K[columns, rows] = tile.T
+        return K
+
     def diagonal(self, X: np.ndarray) -> np.ndarray:
         """k(xᵢ, xᵢ) for each point."""
         parts = (X[part] for part in tiles(len(X), TILE))

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from svm_course._support.inputs import EPS, as_points
+from svm_course._support.numerics import cholesky
 from svm_course.errors import PrecisionError
-from svm_course.kernels.base import Kernel
+from svm_course.kernels.base import Kernel, tiles
 
 SAMPLE = 2000  # the most points on which a solver tests an unproven kernel at a time
 
@@ -62,11 +63,13 @@ def with_positive_leaders(vectors: np.ndarray) -> np.ndarray:
 def _allowance(K: np.ndarray, single: bool = False) -> float:
     """How far rounding may move an eigenvalue, at 1,000 ulps an entry, or 10 in float32."""
     error = 10 * float(np.finfo(np.float32).eps) if single else 1000 * EPS
-    return error * len(K) * float(np.abs(K).max())
+    return error * len(K) * float(max(K.max(), -K.min()))
 
 
 def _is_symmetric(K: np.ndarray, allowance: float) -> bool:
-    return K.shape == K.T.shape and bool(np.abs(K - K.T).max() <= allowance)
+    strips = tiles(len(K), len(K))
+    gaps = (np.abs(K[part, part.start :] - K[part.start :, part].T).max() for part in strips)
+    return K.shape == K.T.shape and all(gap <= allowance for gap in gaps)
 
 
 def require_usable(kernel: Kernel, X: np.ndarray) -> None:
@@ -115,10 +118,14 @@ def require_psd(kernel: Kernel, X: np.ndarray) -> None:
         )
 
 
+def require_psd_on_support(kernel: Kernel, X: np.ndarray, beta: np.ndarray) -> None:
+    """After a fit, test the support vectors too, if the test before it could take only a sample."""
+    if not kernel.proven and len(X) > SAMPLE:
+        require_psd(kernel, X[beta != 0])
+
+
 def _passes(K: np.ndarray, allowance: float) -> bool:
     """Cholesky's test: ten times quicker than the eigenvalues, which only a failure needs."""
-    try:
-        np.linalg.cholesky(K + allowance * np.eye(len(K)))
-    except np.linalg.LinAlgError:
-        return False
-    return _is_symmetric(K, allowance)
+    shifted = K.copy()
+    shifted.flat[:: len(K) + 1] += allowance
+    return _is_symmetric(K, allowance) and cholesky(shifted) is not None

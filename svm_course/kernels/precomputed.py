@@ -38,7 +38,10 @@ class Precomputed(Kernel):
     def matrix(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
         if (Z[:, -1] < 0).any():  # Only training points have a column.
             return np.asarray(Z)[:, X[:, -1].astype(int)].T.copy()
-        return np.asarray(X).take(Z[:, -1].astype(int), axis=1)
+        columns = Z[:, -1].astype(int)
+        if len(Z) and (np.diff(columns) == 1).all():  # A slice is copied far faster than a list.
+            return np.array(X[:, columns[0] : columns[-1] + 1])
+        return np.asarray(X).take(columns, axis=1)
 
     def diagonal(self, X: np.ndarray) -> np.ndarray:
         return np.asarray(X)[np.arange(len(X)), X[:, -1].astype(int)]

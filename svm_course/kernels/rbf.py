@@ -31,7 +31,7 @@ class RBF(AxisProduct):
     def against(self, Z: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
         if is_sparse(Z):
             return self._against_sparse(Z)
-        if Z.shape[1] <= 8 or len(Z) == 0:
+        if Z.shape[1] <= _FEW or len(Z) == 0:
             columns = Z.T.copy()
             return lambda X: _by_differences(X.copy(), columns, self.gamma)
         center = Z.mean(axis=0)
@@ -55,6 +55,13 @@ class RBF(AxisProduct):
 
         return by_products
 
+    def expand(self, X: np.ndarray, centers: np.ndarray, beta: np.ndarray) -> np.ndarray:
+        if is_sparse(X) or X.shape[1] > _FEW or not 0 < len(centers) < min(len(X), 256):
+            return super().expand(X, centers, beta)
+        # The loop along a row is fastest when it is long, so the many points go in the columns.
+        parts = tiles(len(X), len(centers), least=1024)
+        return np.concatenate([self.matrix(centers, X[part]).T @ beta for part in parts])
+
     def _against_sparse(self, Z: Any) -> Callable[[Any], np.ndarray]:
         products, z_terms = Linear().against(Z), self.gamma * Linear().diagonal(Z)
 
@@ -72,27 +79,44 @@ class RBF(AxisProduct):
         return by_products
 
 
+_FEW = 8  # Up to this many features, differences are quicker than inner products.
 _FAR = 4.0  # beyond this value of gamma·‖x‖², ‖x‖² − 2x·z + ‖z‖² loses digits that matter
 _ROUNDER = 1.5 * 2.0**52  # adding this leaves the nearest integer in a float's low bits
 _LN2_HEAD, _LN2_TAIL = 0.6931471803691238, 1.9082149292705877e-10
-_TAYLOR = tuple(1 / math.factorial(k) for k in range(13, -1, -1))
+# The Taylor series of exp, highest power first. Chebyshev economization on |x| < ln(2)/2 has folded
+# its last terms into the others, which saves two of them at the same accuracy.
+_SERIES = (
+    2.5110080566436843e-08,
+    2.7626408708648843e-07,
+    2.755724080219829e-06,
+    2.4801504223004484e-05,
+    0.00019841269890156135,
+    0.0013888888932586684,
+    0.00833333333331956,
+    0.04166666666657286,
+    0.1666666666666668,
+    0.5000000000000006,
+    1.0,
+    1.0,
+)
 
 
 @compiled
 def _exp(x: float) -> float:
     """exp(x) for x ≤ 0, to the last digit, as 2ᵏ·exp(x − k·ln 2).
 
-    Unlike the C library's exp this has no branches, so the CPU does four at a time. Values
+    Unlike the C library's exp this has no branches, so the CPU does several at a time. Values
     below 1e-100 become 0, which keeps slow subnormal numbers out of later arithmetic.
     """
     rounded = x * (1 / math.log(2)) + _ROUNDER
     k = rounded - _ROUNDER
     rest = x - k * _LN2_HEAD - k * _LN2_TAIL
-    series = 0.0
-    for coefficient in _TAYLOR:
+    series = _SERIES[0]
+    for coefficient in _SERIES[1:]:
         series = series * rest + coefficient
-    power = np.int64((np.float64(rounded).view(np.int64) + 1023) << 52).view(np.float64)
-    return float(series * power) if x > -230 else 0.0
+    # Adding k to the exponent's bits multiplies by 2ᵏ.
+    bits = np.float64(series).view(np.int64) + (np.float64(rounded).view(np.int64) << 52)
+    return float(np.int64(bits).view(np.float64)) if x > -230 else 0.0
 
 
 @in_numpy(_exp)
@@ -106,14 +130,13 @@ def _by_differences(X: np.ndarray, columns: np.ndarray, gamma: float) -> np.ndar
     values = np.empty((len(X), m))
     for i in range(len(X)):
         row = values[i]
-        for j in range(m):
-            row[j] = 0.0
-        for k in range(p):
+        for k in range(p - 1):
             x, column = X[i, k], columns[k]
             for j in range(m):
-                row[j] += (x - column[j]) * (x - column[j])
+                row[j] = (row[j] if k else 0.0) + (x - column[j]) * (x - column[j])
+        x, column = X[i, p - 1], columns[p - 1]
         for j in range(m):
-            row[j] = _exp(-gamma * row[j])
+            row[j] = _exp(-gamma * ((row[j] if p > 1 else 0.0) + (x - column[j]) * (x - column[j])))
     return values
 
 
@@ -157,8 +180,11 @@ def _redo_neighbors(
     """
     for k in range(len(far)):
         row, x_term = values[far[k]], x_terms[far[k]]
-        for j in range(len(row)):
-            if row[j] * x_term > _FAR or x_term > 1e12:
+        least, count = -1.0 if x_term > 1e12 else _FAR / x_term, 0
+        for j in range(len(row)):  # Most rows have none, and counting is quicker than searching.
+            count += row[j] > least
+        for j in range(len(row) if count else 0):
+            if row[j] > least:
                 distance = 0.0
                 for feature in range(X.shape[1]):
                     distance += (X[k, feature] - Z[j, feature]) ** 2

@@ -24,7 +24,7 @@ from svm_course.exact.settle import too_coarse
 from svm_course.exact.state import State
 from svm_course.function import COARSEST, Function
 from svm_course.kernels import Kernel, as_kernel
-from svm_course.kernels.definite import require_psd
+from svm_course.kernels.definite import require_psd_on_support
 from svm_course.problem import frozen
 from svm_course.solvers.fast import MAX_POINTS, approach
 
@@ -84,7 +84,7 @@ def solve(corridor: Corridor, model: Callable[..., Model], guess: Any = None) ->
 def _read_off(corridor: Corridor, state: State, scale: float) -> tuple[Function, Any]:
     """f and the interval of optimal b, in the caller's units."""
     beta = np.bincount(corridor.rows, state.beta) * scale
-    require_psd(corridor.kernel, corridor.X[beta != 0])
+    require_psd_on_support(corridor.kernel, corridor.X, beta)
     lo, hi = state.survey.b_interval
     w, offset = None, corridor.center
     if isinstance(state.gram, FeatureGram):

@@ -8,7 +8,7 @@ from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
 
-from svm_course._support.inputs import positive
+from svm_course._support.inputs import is_sparse, positive
 from svm_course.kernels import Precomputed, kernel_of_svc
 from svm_course.models.multiclass import elect, one_vs_one
 
@@ -101,13 +101,15 @@ class ExactSVC(ClassifierMixin, BaseEstimator):
             return positive(self.gamma, "gamma")
         share = weight / ((weight.sum() or 1) * X.shape[1])
         mean = (share @ X).sum()
-        if hasattr(X, "multiply"):
+        if is_sparse(X):
             variance = (share @ X.multiply(X)).sum() - mean**2
         else:
             variance = (share @ (X - mean) ** 2).sum()
         return 1 / (X.shape[1] * variance) if variance > 0 and X.max() > X.min() else 1.0
 
     def _class_weights(self, classes: Any, codes: np.ndarray, weight: np.ndarray) -> np.ndarray:
+        if self.class_weight is None:
+            return np.ones(len(classes))
         if self.class_weight == "balanced" and (totals := np.bincount(codes, weight)).all():
             return totals.mean() / totals
         return compute_class_weight(self.class_weight, classes=classes, y=classes[codes])

@@ -13,11 +13,11 @@ from svm_course._support.display import Rows, Tabular
 from svm_course._support.inputs import accuracy, require_at_most
 from svm_course._support.progress import progress
 from svm_course.errors import NotSeparableError
-from svm_course.exact.gram import SMALL, Gram, KernelGram, gram_of
+from svm_course.exact.gram import FEW_POINTS, SMALL, Gram, KernelGram, gram_of
 from svm_course.kernels import Linear
 from svm_course.problem import Labeled, Problem, frozen
 from svm_course.solution import Solution
-from svm_course.solvers.fast import LARGEST_SET, MAX_POINTS, solve
+from svm_course.solvers.fast import MAX_POINTS, solve
 
 MAX_CLASSES = 100
 LEVEL = 1e-12  # Decision values this close differ only by rounding.
@@ -213,7 +213,7 @@ def one_vs_all(
     rows = frozen(np.arange(len(data.X)))
     problems = [data.against(-1, k, slice(None), C) for k in range(len(data.classes))]
     gram = gram_of(data.kernel, data.X, problems[0].hard)
-    if isinstance(gram, KernelGram) and len(rows) <= LARGEST_SET and len(problems) > 4:
+    if isinstance(gram, KernelGram) and len(rows) <= FEW_POINTS and len(problems) > 4:
         # Compute all of K at once, since the machines together would need most of it.
         gram.block(rows)
     jobs = (((-1, k), rows, problem, gram) for k, problem in enumerate(problems))

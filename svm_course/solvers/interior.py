@@ -28,11 +28,7 @@ def interior_start(state: State) -> None:
     at_lower, at_upper = slack < dual * width
     beta = state.lower.copy()
     beta[rows] = np.where(at_lower, lower, np.where(at_upper, state.upper[rows], lower + slack[0]))
-    before, objective = state.beta.copy(), state.survey.objective
-    state.jump(beta)
-    if not state.survey.objective < objective:
-        state.jump(before)
-    state.refresh()
+    state.try_jump(beta)
 
 
 def _solve(

@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from svm_course._support.jit import compiled, in_numpy
-from svm_course.exact.loops import add_difference, argmax
+from svm_course.exact.loops import LOWEST, add_difference, position, ranked
 
 FLAT = 1e-100  # stands in for a curvature of zero, as between two copies of one point
 
@@ -24,14 +24,16 @@ def update_pair(
     residual: np.ndarray,
     i: int,
     j: int,
+    stretch: float = 1.0,
 ) -> float:
     """Raise βᵢ and lower βⱼ by the best step that the box allows, in place. Return that step.
 
     Along this move the dual is a parabola with slope rᵢ − rⱼ and curvature Kᵢᵢ + Kⱼⱼ − 2Kᵢⱼ.
+    A `stretch` between 1 and 2 steps past the top of the parabola, and still gains.
     """
     curvature = max(gram[i, i] + gram[j, j] - 2 * gram[i, j], FLAT)
     room_i, room_j = upper[i] - beta[i], beta[j] - lower[j]
-    step = min((residual[i] - residual[j]) / curvature, room_i, room_j)
+    step = min(stretch * (residual[i] - residual[j]) / curvature, room_i, room_j)
 
     # A variable that reaches its bound is set to it, so that rounding leaves no crumb.
     beta[i] = upper[i] if step == room_i else beta[i] + step
@@ -49,31 +51,34 @@ def smo(
     residual: np.ndarray,
     tolerance: float,
     most: int,
+    stretch: float = 1.0,
 ) -> int:
     """Update pairs until none violates KKT by over `tolerance`, or `most` times. Count them."""
-    diagonal, merit = np.diag(gram).copy(), np.empty(len(beta))
+    diagonal = np.diag(gram).copy()
     for steps in range(most):
         # Raise the variable with the steepest slope.
-        i = steepest(beta, upper, residual, merit)
+        i = steepest(beta, upper, residual)
 
         # Lower the one that, paired with it, promises the most: slope² / curvature.
-        j = best_partner(gram[i], diagonal, beta, lower, residual, i, tolerance, merit)
+        j = best_partner(gram[i], diagonal, beta, lower, residual, i, tolerance)
         if j < 0 or beta[i] >= upper[i]:
             return steps
-        update_pair(gram, beta, lower, upper, residual, i, j)
+        update_pair(gram, beta, lower, upper, residual, i, j, stretch)
     return most
 
 
 @compiled
-def steepest(beta: np.ndarray, upper: np.ndarray, residual: np.ndarray, merit: np.ndarray) -> int:
-    """The variable with the highest residual among those that can rise. `merit` is scratch."""
-    for k in range(len(beta)):
-        merit[k] = residual[k] if beta[k] < upper[k] else -math.inf
-    return argmax(merit)
+def steepest(beta: np.ndarray, upper: np.ndarray, residual: np.ndarray) -> int:
+    """The variable with the highest residual among those that can rise."""
+    n, best = len(beta), LOWEST
+    for k in range(n):
+        slope = residual[k]
+        best = max(best, ranked(slope if beta[k] < upper[k] else -math.inf, k, n))
+    return position(best, n)
 
 
 @in_numpy(steepest)
-def _steepest(beta: np.ndarray, upper: np.ndarray, residual: np.ndarray, merit: np.ndarray) -> int:
+def _steepest(beta: np.ndarray, upper: np.ndarray, residual: np.ndarray) -> int:
     return int(np.where(beta < upper, residual, -math.inf).argmax())
 
 
@@ -86,18 +91,16 @@ def best_partner(
     residual: np.ndarray,
     i: int,
     tolerance: float,
-    merit: np.ndarray,
 ) -> int:
     """The variable to lower as βᵢ rises, or −1 if no slope is above `tolerance`."""
-    highest, own, violators = residual[i], diagonal[i], 0
-    for k in range(len(beta)):
+    n, highest, own, best = len(beta), residual[i], diagonal[i], LOWEST
+    for k in range(n):
         slope = highest - residual[k]
         curvature = own + diagonal[k] - 2 * row[k]
         gain = slope * slope / (curvature if curvature > FLAT else FLAT)
         violates = (beta[k] > lower[k]) & (slope > tolerance)
-        merit[k] = gain if violates else 0.0
-        violators += violates
-    return argmax(merit) if violators else -1
+        best = max(best, ranked(gain, k, n) if violates else LOWEST)  # the gain, tagged with its k
+    return position(best, n) if best > LOWEST else -1
 
 
 @in_numpy(best_partner)
@@ -109,7 +112,6 @@ def _best_partner(
     residual: np.ndarray,
     i: int,
     tolerance: float,
-    merit: np.ndarray,
 ) -> int:
     slope = residual[i] - residual
     gain = slope * slope / np.maximum(diagonal[i] + diagonal - 2 * row, FLAT)

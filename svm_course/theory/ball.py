@@ -12,7 +12,7 @@ from svm_course.exact.gram import FeatureGram, Gram, KernelGram, gram_of
 from svm_course.exact.settle import settle
 from svm_course.exact.state import State
 from svm_course.kernels import Kernel, Linear, as_kernel
-from svm_course.kernels.definite import require_psd
+from svm_course.kernels.definite import require_psd_on_support
 from svm_course.problem import frozen
 from svm_course.solution import Answer
 
@@ -90,7 +90,7 @@ class Cloud:
         if exact:
             state.jump(weights)
             settle(state)
-            require_psd(self.kernel, self.X[state.beta != 0])
+            require_psd_on_support(self.kernel, self.X, state.beta)
         else:
             state.move(np.arange(n), weights.copy())
         # ‖φ(xᵢ) − c‖² = Kᵢᵢ − 2(Kβ)ᵢ + βᵀKβ

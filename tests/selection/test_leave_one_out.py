@@ -63,3 +63,12 @@ def test_weights_are_kept():
     loo = svm.leave_one_out(svm.fit(X, y, sample_weight=weight))
     refits = [svm.fit(X, y, sample_weight=weight * (np.arange(40) != i)) for i in range(40)]
     assert loo.predictions.tolist() == [sol.predict(X)[i] for i, sol in enumerate(refits)]
+
+
+@pytest.mark.parametrize("kernel", [svm.Linear(), svm.RBF(0.02)], ids=str)
+def test_leaving_out_an_outlier_brings_in_points_far_from_the_margin(kernel):
+    # The point at 0.5 holds the margin beside a crowd. Without it, the point at 9 takes over.
+    X = np.array([*np.linspace(-0.3, 0, 40), 0.5, 9.0, 9.5])[:, None]
+    y = np.where(X[:, 0] > 0, 1, -1)
+    mistakes = svm.leave_one_out(svm.fit(X, y, 1e4, kernel)).mistakes
+    assert mistakes[40] and mistakes.tolist() == brute_force(X, y, 1e4, kernel)

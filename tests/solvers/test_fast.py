@@ -2,6 +2,7 @@ import _thread
 import math
 import threading
 import tracemalloc
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from sklearn.svm import SVC
 
 import svm_course as svm
 from svm_course import datasets
+from svm_course._support import progress
 from svm_course.exact import gram, settle
 from svm_course.exact.gram import gram_of
 from svm_course.exact.state import state_of
@@ -96,7 +98,8 @@ def test_working_sets_under_tight_memory(monkeypatch, kernel):
     monkeypatch.setattr(gram, "CACHE_ENTRIES", 20_000)
     for module in (fast, settle):
         monkeypatch.setattr(module, "MOST_FREE", 300)
-    monkeypatch.setattr(fast, "LARGEST_SET", 200)
+    monkeypatch.setattr(fast, "LARGE_SET", 100)
+    monkeypatch.setattr(fast, "LARGEST_SET", 400)
     assert_same(svm.fit(X, y, kernel=kernel), roomy)
 
 
@@ -121,6 +124,14 @@ def test_an_interrupt_stops_a_long_fit():
 def test_too_many_points_are_refused():
     with pytest.raises(ValueError, match="limit is 100,000"):
         svm.fit(np.zeros((100_001, 1)), np.arange(100_001) % 2)
+
+
+def test_a_slow_first_round_shows_no_progress(monkeypatch, capsys):
+    clock = SimpleNamespace(monotonic=lambda: 0)
+    monkeypatch.setattr(progress, "time", clock)
+    for _ in progress.rounds("Rounds", 3):
+        clock.monotonic = lambda: 100
+    assert capsys.readouterr().err == ""
 
 
 def test_a_long_fit_shows_progress(monkeypatch, capsys):
