@@ -63,11 +63,15 @@ def test_a_single_precision_factor_is_refined_to_the_exact_answer(monkeypatch, f
 
 
 def test_single_precision_is_declined_where_it_would_gain_nothing():
-    X = np.linspace(0, 1, 40)[:, None]
-    points = np.arange(40)
-    for gamma, precision in (2000.0, np.float32), (200.0, np.float64), (1.0, np.float64):
+    X, points, kept = np.linspace(0, 1, 40)[:, None], np.arange(40), []
+    for gamma in np.geomspace(100, 1000, 60):  # The points go from dependent to nearly orthogonal.
         made = factor.from_gram(gram.KernelGram(svm.RBF(gamma), X), points, points, rough=True)
-        assert made.R.dtype == precision
+        kept.append(made.R.dtype == np.float32)
+        if kept[-1]:  # Each step of refinement multiplies the error by this matrix.
+            R = np.triu(made.R[:40, :40]).astype(float)
+            error = np.eye(40) - np.linalg.solve(R.T @ R, made.matrix + 1)
+            assert np.abs(np.linalg.eigvals(error)).max() < 0.5
+    assert kept[-1] and not kept[0]
 
 
 @settings(max_examples=40)
