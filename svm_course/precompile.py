@@ -13,6 +13,7 @@ from svm_course.models.perceptron import perceptron
 from svm_course.models.regression import fit_svr
 from svm_course.selection.leave_one_out import leave_one_out
 from svm_course.solvers.fast import fit
+from svm_course.solvers.relaxation import coupling_of, stretch_for
 from svm_course.solvers.smo import smo, update_pair
 from svm_course.theory.ball import fit_ball
 
@@ -30,21 +31,14 @@ def warm_up() -> None:
         PoweredExponential()(points[:2])
         Polynomial().features(points[:2])
         perceptron(points[:2], [-1, 1])
-        update_pair(np.eye(2), np.zeros(2), -np.ones(2), np.ones(2), np.zeros(2), 0, 1)
-        smo(np.eye(2), np.zeros(2), -np.ones(2), np.ones(2), np.zeros(2), 0.0, 1)
-        smo(
-            np.eye(2, dtype=np.float32),
-            np.zeros(2),
-            -np.ones(2),
-            np.ones(2),
-            np.zeros(2),
-            0.0,
-            1,
-            1.0,
-        )
+        pair = np.zeros(2), -np.ones(2), np.ones(2), np.zeros(2)
+        update_pair(np.eye(2), *pair, 0, 1)  # The lesson on SMO calls these two with no `stretch`.
+        smo(np.eye(2), *pair, 0.0, 1)
+        rough = np.eye(2, dtype=np.float32)  # Large working sets have such a block.
+        smo(rough, *pair, 0.0, 1, stretch_for(coupling_of(rough)))
         many = np.random.default_rng(0).normal(size=(1280, 10))
-        fit(many, many[:, 0] > 0, 100.0, RBF(0.3))
-        fit(many.repeat(32, axis=1), many[:, 0] > 0)
+        fit(many, many[:, 0] > 0, 100.0, RBF(0.3))  # This has a factor in single precision.
+        fit(many.repeat(32, axis=1), many[:, 0] > 0)  # This runs coordinate descent.
         for X, kernel in ((points, Linear()), (points[:50], RBF()), (points[:50, :2], RBF())):
             labels = X[:, 0] > X[:, 1] ** 2
             leave_one_out(fit(X, labels, kernel=kernel, start=fit(X, labels, 1e4, kernel)))

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from svm_course._support.inputs import is_sparse, require_dense
+from svm_course._support.machine_code import store
 from svm_course.exact.loops import add_rows, gather
 from svm_course.kernels import Kernel
 from svm_course.kernels.base import tiles
@@ -14,9 +15,10 @@ from svm_course.kernels.definite import require_in_range, require_psd
 
 SMALL = 600  # Up to this many points, the whole Gram matrix is computed at once.
 CACHE_ENTRIES = 4 * 10**7  # 320 MB of kernel rows
-# With few features, a kernel value is computed about as fast as it is stored and fetched from main
-# memory. Its rows are then cached only if there are few points too, so that K stays under 50 MB.
-FEW_FEATURES, FEW_POINTS = 50, 2500
+FEW_POINTS = 2500  # Up to this many points K takes 50 MB, and is always worth keeping.
+# With the first number of features, a kernel value is computed as fast as it is fetched from main
+# memory. With the second, it is still not worth a cache that can hold only some of the rows.
+VERY_FEW_FEATURES, FEW_FEATURES = 8, 50
 
 
 class Gram:
@@ -114,11 +116,15 @@ class KernelGram(Gram):
     def forget(self) -> None:
         """Empty the cache. Its memory is claimed only as rows are written."""
         n = len(self.X)
-        vectors = self.X.ndim == 2 and not is_sparse(self.X)
-        cheap = self.kernel.proven and vectors and self.X.shape[1] <= FEW_FEATURES
-        room = 0 if cheap and n > FEW_POINTS else min(n, CACHE_ENTRIES // n)
+        room = 0 if self._is_cheap() else min(n, CACHE_ENTRIES // n)
         self._cache, self._slot, self._used = np.empty((room, n)), np.full(n, -1), 0
         self.keeps_all = room == n
+
+    def _is_cheap(self) -> bool:
+        """Whether kernel values are better computed again than cached. That takes machine code."""
+        X, most = self.X, VERY_FEW_FEATURES if self.fits else FEW_FEATURES
+        formula = self.kernel.proven and X.ndim == 2 and not is_sparse(X)
+        return len(X) > FEW_POINTS and formula and X.shape[1] <= most and store.is_ready()
 
     def _keep(self, indices: np.ndarray) -> None:
         """Compute and cache these rows while there is room. `_slot` is −1 for an uncached row."""

@@ -15,8 +15,9 @@ from svm_course._support.progress import rounds
 from svm_course.exact.loops import add_difference, dot
 from svm_course.exact.state import State
 from svm_course.exact.survey import EXACT
+from svm_course.solvers.relaxation import stretch_for
 
-BATCH = 8  # A batch is one sweep over all points, and then sweeps over those that are free.
+BATCH = 8  # A batch has this many sweeps: one over all points, and the rest over the free ones.
 # Building K takes as long as one batch for every so many points, and that is the budget.
 POINTS_PER_BATCH = 80
 USUAL = 16  # A well-conditioned problem takes about this many batches.
@@ -29,8 +30,8 @@ def suits_descent(state: State) -> bool:
     return 4 * len(state.w) >= n >= USUAL * POINTS_PER_BATCH
 
 
-def descend(state: State, stretch: float) -> None:
-    """Sweep for as long as that promises to beat SMO. Each step is `stretch` times the best."""
+def descend(state: State) -> None:
+    """Sweep for as long as that promises to beat SMO."""
     # Seen from their mean the points share no common direction, which would slow the sweeps.
     n, beta, mean = len(state.beta), state.beta.copy(), state.features.mean(axis=0)
     squares = np.abs(state.gram.lengths**2 - 2 * (state.features @ mean) + mean @ mean)
@@ -38,6 +39,7 @@ def descend(state: State, stretch: float) -> None:
     b = float(state.survey.b + w @ mean) if math.isfinite(state.survey.b) else 0.0
     variables = state.features, mean, state.target, state.lower, state.upper, beta, w
     penalty, violations = 2 * float(np.median(squares)) / n, []
+    stretch = stretch_for(n / len(w))  # This is the coupling of n random points.
     for number in rounds("Sweeps", budget := n // POINTS_PER_BATCH):
         for turn in range(BATCH):
             order = np.flatnonzero((state.lower < beta) & (beta < state.upper))

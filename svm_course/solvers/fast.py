@@ -22,17 +22,15 @@ from svm_course.problem import Problem
 from svm_course.solution import Solution
 from svm_course.solvers.coordinate import descend, suits_descent
 from svm_course.solvers.interior import interior_start
+from svm_course.solvers.relaxation import coupling_of, stretch_for
 from svm_course.solvers.smo import smo
 from svm_course.solvers.warm import carry_over
 
 MAX_POINTS = 100_000
 # SMO converges far faster if one working set holds all the free points. A set above the first size
-# has its block of K in single precision, and so takes up to 400 MB. If even more points are free,
-# sets of the first size take turns.
+# has its block of K in single precision, unless all of K is cached or the features are explicit.
+# The second size takes 400 MB. If even more points are free, sets of the first size take turns.
 LARGE_SET, LARGEST_SET = 2500, 10_000
-# Each step goes this many times as far as the best one. That is known as over-relaxation, and it
-# saves a third of the steps, since later steps would have moved the same points further.
-STRETCH = 1.4
 NEAR = 0.01  # at this KKT violation, SMO has nearly found the right active set
 # A working set that needs more SMO steps for each point is too ill-conditioned for SMO.
 STEPS_PER_POINT = 8
@@ -103,7 +101,7 @@ def _is_a_few_pivots_away(state: State) -> bool:
 def approach(state: State) -> None:
     """Run SMO on one working set after another, while it is cheaper than the finishing step."""
     if suits_descent(state):
-        descend(state, STRETCH)
+        descend(state)
     n, slow_rounds = len(state.beta), 0
     for _ in rounds("Rounds of SMO", 1000 + n // 10):
         now = state.survey
@@ -121,10 +119,12 @@ def approach(state: State) -> None:
         steps = _improve(state, indices, goal, most := (STEPS_PER_POINT + now.free // 50) * q)
         if steps is None:
             break
-        if steps == most:
+        # While a kernel's free points are still growing in number, a long round is progress.
+        growing = q < n and not len(state.w) and state.survey.free > 1.02 * now.free
+        if steps == most and not growing:
             slow_rounds += 2 if q == n else 1
-    if state.gram.is_rough:
-        state.gram.last = None  # The finishing step needs an exact block.
+    if state.gram.is_rough:  # The finishing step needs an exact block, so it chooses a new set.
+        state.gram.last = None
     if slow_rounds >= 2 and _suits_interior_point(state):
         interior_start(state)
 
@@ -183,10 +183,11 @@ def _improve(state: State, indices: np.ndarray, goal: float, most: int) -> int |
     # SMO only proposes a β, whose residuals `move` computes anew, so it can do with a rough K.
     rough = len(indices) > LARGE_SET and gram.may_be_rough and not gram.keeps_all
     block, (beta, lower, upper, residual) = gram.block(indices, rough), state.copy_out(indices)
+    stretch = stretch_for(coupling_of(block))
     # Compiled code cannot be interrupted, so it comes back here several times a second.
     steps, batch = 0, 2 * 10**8 // len(indices)
     for start in range(0, most, batch):
-        steps += smo(block, beta, lower, upper, residual, goal, min(batch, most - start), STRETCH)
+        steps += smo(block, beta, lower, upper, residual, goal, min(batch, most - start), stretch)
         if steps < start + batch:
             break
     if not float(np.abs(beta).max()) * gram.lift**2 < 1e15:

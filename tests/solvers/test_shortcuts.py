@@ -21,7 +21,7 @@ from svm_course._support.jit import plain_numpy
 from svm_course.exact import factor, gram, loops, settle
 from svm_course.exact.state import state_of
 from svm_course.problem import Problem
-from svm_course.solvers import coordinate, fast
+from svm_course.solvers import coordinate, fast, relaxation
 
 both_forms = pytest.mark.parametrize("form", [nullcontext, plain_numpy], ids=["compiled", "numpy"])
 
@@ -92,7 +92,7 @@ def test_a_single_precision_factor_never_changes_a_fit(seed, C, gamma):
 def test_smo_on_single_precision_blocks_with_no_cache(monkeypatch, form, largest):
     X, y = noisy(1000, 10)
     plain = svm.fit(X, y, 10.0, svm.RBF(0.1))
-    monkeypatch.setattr(gram, "FEW_POINTS", 0)
+    monkeypatch.setattr(gram.KernelGram, "_is_cheap", lambda _: True)
     monkeypatch.setattr(fast, "LARGE_SET", 200)
     monkeypatch.setattr(fast, "LARGEST_SET", largest)
     runs = spy(monkeypatch, fast, "smo")
@@ -104,17 +104,33 @@ def test_smo_on_single_precision_blocks_with_no_cache(monkeypatch, form, largest
 def test_smo_leaves_single_precision_when_that_does_harm(monkeypatch):
     X, y = noisy(700, 10)
     kernel = 0.01 * svm.RBF(0.1) + 1e6  # Single precision holds nothing but the constant.
-    monkeypatch.setattr(gram, "FEW_POINTS", 0)
+    monkeypatch.setattr(gram.KernelGram, "_is_cheap", lambda _: True)
     monkeypatch.setattr(fast, "LARGE_SET", 50)
     state = state_of(Problem.of(X, y, 1000.0, kernel), gram.KernelGram(kernel, X))
     fast.approach(state)
     assert not state.gram.may_be_rough and state.survey.objective < 0
 
 
+def test_smo_is_not_given_up_while_the_free_points_grow():
+    X, y = noisy(1500, 20, seed=3)
+    X, y = np.vstack([X, X[:50] + 1e-3]), np.append(y, ~y[:50])  # These pairs make rounds long.
+    state = state_of(Problem.of(X, y, 1e5, svm.RBF(0.2)), gram.KernelGram(svm.RBF(0.2), X))
+    fast.approach(state)
+    assert state.survey.free > 0.9 * len(svm.fit(X, y, 1e5, svm.RBF(0.2)).free)
+
+
+@both_forms
+def test_the_coupling_of_random_points_is_their_number_over_their_dimension(form):
+    X, _ = noisy(400, 1600)
+    with form():
+        assert relaxation.coupling_of(X @ X.T + 7) == approx(400 / 1600, rel=0.2)
+        assert relaxation.coupling_of(np.eye(50)) == relaxation.coupling_of(np.ones((3, 3))) == 0
+
+
 def test_regression_with_no_cache(monkeypatch):
     X, _ = noisy(700, 3)
     plain = svm.fit_svr(X, np.sin(X[:, 0]) + X[:, 1] ** 2, kernel=svm.RBF())
-    monkeypatch.setattr(gram, "FEW_POINTS", 0)
+    monkeypatch.setattr(gram.KernelGram, "_is_cheap", lambda _: True)
     monkeypatch.setattr(fast, "LARGE_SET", 100)
     assert_same(svm.fit_svr(X, np.sin(X[:, 0]) + X[:, 1] ** 2, kernel=svm.RBF()), plain)
 
@@ -127,7 +143,7 @@ def test_coordinate_descent_alone_reaches_the_optimum(monkeypatch, form, C):
     monkeypatch.setattr(coordinate, "POINTS_PER_BATCH", 1)
     state = state_of(Problem.of(X, y, C, svm.Linear()), gram.gram_of(svm.Linear(), X))
     with form():
-        coordinate.descend(state, fast.STRETCH)
+        coordinate.descend(state)
     assert state.survey.violation < 1e-10
     peer = SVC(kernel="linear", C=min(C, 1e6), tol=1e-9).fit(X - 30, y)
     assert state.w == approx(peer.coef_[0], abs=1e-5)
