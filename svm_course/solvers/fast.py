@@ -157,10 +157,10 @@ def _points_to_improve(state: State) -> np.ndarray:
     """The free points and enough others to make good progress, as far as memory allows."""
     n, free = len(state.beta), state.survey.free
     fresh = min(64 + n // 16, 512) + free // 2
-    if 2 * (free + fresh) > n > FEW_POINTS and state.gram.keeps_all:
-        return np.arange(n)  # Copying out so much of K each round would cost more.
     # Once few points violate KKT, those and the ones that nearly do are enough.
     fresh = min(fresh, 64 + free // 12 + 2 * (misplaced(state) - free))
+    if 2 * (free + fresh) > n > FEW_POINTS and state.gram.keeps_all:
+        return np.arange(n)  # Copying out so much of K each round would cost more.
     fits = free + fresh <= (LARGEST_SET if state.gram.may_be_rough else 2 * LARGE_SET)
     return working_set(state, fresh, free if fits else LARGE_SET)
 
