@@ -12,6 +12,7 @@ from svm_course.exact.loops import add_rows, gather
 from svm_course.kernels import Kernel
 from svm_course.kernels.base import tiles
 from svm_course.kernels.definite import require_in_range, require_psd
+from svm_course.problem import frozen
 
 SMALL = 600  # Up to this many points, the whole Gram matrix is computed at once.
 CACHE_ENTRIES = 4 * 10**7  # 320 MB of kernel rows
@@ -73,10 +74,8 @@ class FeatureGram(Gram):
         features = kernel.features(X)
         require_dense(features, "The primal program")
         with np.errstate(over="ignore", invalid="ignore"):
-            # The origin is a data point rather than the mean, so that round numbers stay round.
-            spread = features - features.mean(axis=0)
-            self.origin = features[np.einsum("ij,ij->i", spread, spread).argmin()].copy()
-            self.features = np.ascontiguousarray(np.subtract(features, self.origin, out=spread))
+            self.origin, moved = _centered(features)
+            self.features = frozen(np.ascontiguousarray(moved).view())
             super().__init__(kernel, X, np.einsum("ij,ij->i", self.features, self.features))
         self.is_small = self.fits and len(X) <= features.shape[1]  # K is no larger than Φ.
 
@@ -90,6 +89,19 @@ class FeatureGram(Gram):
         rows = self.features[indices]
         # Without a copy NumPy computes one triangle and mirrors it, which pays for many features.
         return rows @ (rows.T if rows.shape[1] > 100 else rows.T.copy())
+
+
+def _centered(features: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """An origin among the points, and their features as seen from it."""
+    if features.size >= 10**6 and len(features) >= 64:
+        # A large copy is spared if, in a sample, each feature has a few values on either side of 0.
+        sample = np.sort(features[:: len(features) // 32], axis=0)
+        if (sample[2] <= 0).all() and (sample[-3] >= 0).all():
+            return np.zeros(features.shape[1]), features
+    # The origin is a data point rather than the mean, so that round numbers stay round.
+    spread = features - features.mean(axis=0)
+    origin = features[np.einsum("ij,ij->i", spread, spread).argmin()].copy()
+    return origin, np.subtract(features, origin, out=spread)
 
 
 class KernelGram(Gram):

@@ -16,8 +16,9 @@ from svm_course.exact.gram import FeatureGram, Gram, KernelGram
 from svm_course.exact.loops import add_rows
 from svm_course.exact.survey import EXACT, Survey, sum_over_free, sum_over_support
 from svm_course.function import ON_MARGIN
-from svm_course.problem import Problem
+from svm_course.problem import Problem, frozen
 
+NO_FEATURES = frozen(np.empty((0, 0)))
 MANY_FREE = 100  # With fewer free points, factoring their features is quick enough.
 
 
@@ -37,7 +38,7 @@ class State:
     ) -> None:
         self.gram, self.target, self.total = gram, target, float(total)
         self.lower, self.upper = lower, upper
-        self.features = gram.features if isinstance(gram, FeatureGram) else np.empty((0, 0))
+        self.features = gram.features if isinstance(gram, FeatureGram) else NO_FEATURES
         self.clear()
 
     def clear(self) -> None:
@@ -116,9 +117,9 @@ class State:
     def is_stale(self) -> bool:
         """Whether updates may have built up enough rounding error to call for a `refresh`."""
         mass = self.survey.mass
-        # An ill-conditioned step can move Σβ off its total.
-        drifted = abs(self.beta.sum() - self.total) > 1e-12 * mass
-        return drifted or self.traveled > (1e-6 if self.needs_careful_sums() else 32) * mass
+        # An ill-conditioned step can move Σβ off its total, and a far point's score magnifies that.
+        drift, travel = (EPS, 1e-6) if self.needs_careful_sums() else (1e-12, 32)
+        return abs(self.beta.sum() - self.total) > drift * mass or self.traveled > travel * mass
 
     def refresh(self) -> None:
         """Compute the scores from scratch."""

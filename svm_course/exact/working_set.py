@@ -3,6 +3,7 @@
 import numpy as np
 
 from svm_course._support.jit import compiled, in_numpy
+from svm_course.exact.gram import SMALL
 from svm_course.exact.loops import argmax
 from svm_course.exact.state import State
 
@@ -15,10 +16,12 @@ def working_set(state: State, fresh: int, most_free: int) -> np.ndarray:
     violators instead.
     """
     n, free = len(state.beta), state.survey.free
-    if free <= most_free and state.gram.is_small:
+    last, size = state.gram.last, min(free, most_free) + fresh
+    # Building all of K is a waste on many points if a good start has left only a few to move.
+    wasteful = n > SMALL and free > 0 and size < n / 2 and (last is None or len(last) < n)
+    if free <= most_free and state.gram.is_small and not wasteful:
         return np.arange(n)
     # The set before this one has its block of K ready, so it is kept while it has all that matter.
-    last, size = state.gram.last, min(free, most_free) + fresh
     if last is not None and len(last) <= 1.15 * size + 100 and _holds_all_misplaced(state, last):
         return last
     if free <= most_free and free + fresh >= n - min(fresh, 256):

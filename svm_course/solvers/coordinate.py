@@ -44,7 +44,7 @@ def descend(state: State) -> None:
         for turn in range(BATCH):
             order = np.flatnonzero((state.lower < beta) & (beta < state.upper))
             # Too few free points could not balance Σβ, and b would run away.
-            if not turn or number + turn < 3 or len(order) < n / 8:
+            if not turn or number + turn < 3 or len(order) <= np.count_nonzero(beta) / 8:
                 order = np.arange(n)
             worst, b = _sweep(*variables, order, squares, b, excess, penalty, stretch)
             # What is left of the excess will go to a single point, and move its residual this much.

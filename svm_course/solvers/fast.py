@@ -121,7 +121,7 @@ def approach(state: State) -> None:
             break
         # While a kernel's free points are still growing in number, a long round is progress.
         growing = q < n and not len(state.w) and state.survey.free > 1.02 * now.free
-        if steps == most and not growing:
+        if (steps == most and not growing) or (2 * steps > most and _suits_interior_point(state)):
             slow_rounds += 2 if q == n else 1
     if state.gram.is_rough:  # The finishing step needs an exact block, so it chooses a new set.
         state.gram.last = None

@@ -127,6 +127,16 @@ def test_the_coupling_of_random_points_is_their_number_over_their_dimension(form
         assert relaxation.coupling_of(np.eye(50)) == relaxation.coupling_of(np.ones((3, 3))) == 0
 
 
+@pytest.mark.parametrize("offset", [0.0, 1e4])
+def test_a_large_matrix_is_copied_only_to_center_it(offset):
+    X, y = noisy(100, 10_000)
+    plain = svm.fit(X @ X.T, y, kernel=svm.Precomputed())
+    X[:, 5] += offset
+    assert np.shares_memory(gram.FeatureGram(svm.Linear(), X).features, X) == (not offset)
+    assert X.flags.writeable
+    assert svm.fit(X, y).alpha == approx(plain.alpha, abs=1e-10)
+
+
 def test_regression_with_no_cache(monkeypatch):
     X, _ = noisy(700, 3)
     plain = svm.fit_svr(X, np.sin(X[:, 0]) + X[:, 1] ** 2, kernel=svm.RBF())
