@@ -34,6 +34,7 @@ LARGE_SET, LARGEST_SET = 2500, 10_000
 NEAR = 0.01  # at this KKT violation, SMO has nearly found the right active set
 # A working set that needs more SMO steps for each point is too ill-conditioned for SMO.
 STEPS_PER_POINT = 8
+LOW_RANK = 50  # If K has about this rank or less, the finishing step does better than long rounds.
 FEW_PIVOTS = 4000  # pivots times the size of their basis, up to which a warm start skips SMO
 # With more points than this still to move, an interior-point method is quicker than pivots.
 MANY_PIVOTS = 400
@@ -119,14 +120,23 @@ def approach(state: State) -> None:
         steps = _improve(state, indices, goal, most := (STEPS_PER_POINT + now.free // 50) * q)
         if steps is None:
             break
-        # While a kernel's free points are still growing in number, a long round is progress.
-        growing = q < n and not len(state.w) and state.survey.free > 1.02 * now.free
-        if (steps == most and not growing) or (2 * steps > most and _suits_interior_point(state)):
+        stuck = steps == most and not _is_still_growing(state, indices, now.free)
+        if stuck or (2 * steps > most and _suits_interior_point(state)):
             slow_rounds += 2 if q == n else 1
     if state.gram.is_rough:  # The finishing step needs an exact block, so it chooses a new set.
         state.gram.last = None
     if slow_rounds >= 2 and _suits_interior_point(state):
         interior_start(state)
+
+
+def _is_still_growing(state: State, indices: np.ndarray, free_before: int) -> bool:
+    """Whether a long round was progress, since it freed more points and K has room for them.
+
+    The number of points over their coupling estimates the rank of K.
+    """
+    if len(indices) == len(state.beta) or len(state.w) or state.survey.free <= 1.02 * free_before:
+        return False
+    return len(indices) > LOW_RANK * coupling_of(state.gram.block(indices, state.gram.is_rough))
 
 
 def _polish(state: State) -> None:
