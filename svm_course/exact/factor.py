@@ -64,7 +64,8 @@ def from_gram(gram: Gram, indices: np.ndarray, candidates: np.ndarray, rough: bo
 def _factor(
     block: np.ndarray, lengths: np.ndarray, lift: float, candidates: np.ndarray, precision: type
 ) -> Factor:
-    m = rank = len(candidates)
+    """A factor in this precision. In single precision it holds all the candidates, or none."""
+    m, rank = len(candidates), 0
     room = min(len(block), 2 * m + 100) + 1
     R: np.ndarray = np.empty((room, room), precision)
     basis = np.empty(room, dtype=np.int64)
@@ -75,8 +76,8 @@ def _factor(
         if precision is np.float64:
             lifted, order = pivoted_cholesky(lifted, 256 * EPS * lengths[candidates].max())
             rank, candidates = len(lifted), candidates[order]
-        else:
-            lifted, rank = (lifted, 0) if (done := cholesky(lifted)) is None else (done, m)
+        elif (triangle := cholesky(lifted)) is not None:
+            lifted, rank = triangle, m
         # Rows move to their places from the last to the first, so that none is overwritten.
         for i in reversed(range(0, rank, 64)):
             R[i : min(i + 64, rank), i:rank] = lifted[i : i + 64, i:rank]

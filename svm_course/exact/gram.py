@@ -75,6 +75,7 @@ class FeatureGram(Gram):
         require_dense(features, "The primal program")
         with np.errstate(over="ignore", invalid="ignore"):
             self.origin, moved = _centered(features)
+            # Freezing a view leaves the caller's own array writable.
             self.features = frozen(np.ascontiguousarray(moved).view())
             super().__init__(kernel, X, np.einsum("ij,ij->i", self.features, self.features))
         self.is_small = self.fits and len(X) <= features.shape[1]  # K is no larger than Φ.

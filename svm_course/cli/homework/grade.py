@@ -121,10 +121,9 @@ def grade(folder: Path, sources: list[Path], table: Path | None, roster: Path | 
     if len(queries) > MOST_SHOWN:
         print(f"{len(queries) - MOST_SHOWN} more like these are in the table.")
     counts = Counter(row["status"] for row in rows)
+    missing = f" Missing: {counts[MISSING]}." if roster else ""
     print(
         f"Files read: {len(files)}. Graded: {counts[GRADED]}. "
-        f"Graded, but to check: {counts[CHECK]}. Not graded: {counts[NOT_GRADED]}."
-        + f" Missing: {counts[MISSING]}."
-        * bool(roster)
+        f"Graded, but to check: {counts[CHECK]}. Not graded: {counts[NOT_GRADED]}.{missing}"
     )
     print(f"The grades are in {table}" + f", and the feedback in {pages}" * pages.exists() + ".")
